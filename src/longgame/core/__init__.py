@@ -1,0 +1,1 @@
+"""Plumbing that every game shares. Nothing here knows a game."""
