@@ -1,0 +1,94 @@
+"""A player's upgrades and build order."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from longgame.sc2.replay import events as ev
+from longgame.sc2.replay.catalog import ITEMS, TRAITS, item_number
+from longgame.sc2.replay.contestants import Contestant
+from longgame.sc2.replay.decoder import KIND, LOOP, TrackerEvents
+from longgame.sc2.replay.timeline import (
+    LOOPS_PER_SECOND,
+    Action,
+    Build,
+    Economy,
+    Production,
+    Records,
+    Upgrade,
+)
+
+_COSMETIC = re.compile("Spray|Reward|Skin|Dance|GameHeart|GhostAlternate")
+# The last entry serves UNKNOWN, which is -1.
+_BUILD_SECONDS = np.array([*(item.build_seconds for item in ITEMS), 0.0])
+
+
+def find_upgrades(events: TrackerEvents, contestants: Sequence[Contestant]) -> tuple[Upgrade, ...]:
+    """Finished research, once each, without cosmetics and what the players started with."""
+    sides = {contestant.player_id: side for side, contestant in enumerate(contestants)}
+    columns = [LOOP, ev.PLAYER, ev.UPGRADE_NAME, ev.UPGRADE_COUNT]
+    rows = events.rows[events.rows[:, KIND] == ev.UPGRADE][:, columns]
+    upgrades: dict[tuple[int, str], Upgrade] = {}
+    for loop, player_id, name_number, count in rows.tolist():
+        side, name = sides.get(player_id), events.name(name_number)
+        if side is None or count <= 0 or not name or _COSMETIC.search(name):
+            continue
+        if loop > contestants[side].start_loop:
+            upgrades.setdefault((side, name), Upgrade(loop, side, name))
+    return tuple(upgrades.values())
+
+
+def _built_units(unit_events: Records, side: int, start_loop: int) -> Records:
+    actions = unit_events["action"]
+    appears = (actions == Action.BORN) | (actions == Action.STARTED) | (actions == Action.MORPHED)
+    new = unit_events[appears & (unit_events["owner"] == side)]
+    # A type from a later patch counts if it was constructed or trained; effects and markers are not.
+    made_on_purpose = (new["action"] == Action.STARTED) | new["trained"]
+    built = np.where(new["item"] >= 0, TRAITS["built"][new["item"]], made_on_purpose)
+    return new[built & ~new["hallucination"] & (new["loop"] > start_loop)]
+
+
+def find_build_order(
+    unit_events: Records,
+    type_names: Sequence[str],
+    upgrades: Sequence[Upgrade],
+    economy: Economy,
+    side: int,
+    start_loop: int,
+) -> tuple[tuple[Build, ...], Production]:
+    """What one side built, in order of appearance, for people and as arrays."""
+    units = _built_units(unit_events, side, start_loop)
+    research = [upgrade for upgrade in upgrades if upgrade.owner == side]
+
+    names = [
+        ITEMS[item].name if item >= 0 else type_names[name]
+        for item, name in units[["item", "name"]].tolist()
+    ]
+    names += [upgrade.name for upgrade in research]
+    items = np.array([item_number(name) for name in names], np.int64)
+    loops = np.array([*units["loop"].tolist(), *(upgrade.loop for upgrade in research)], np.int64)
+
+    # Construction shows as it starts. All else shows as it finishes, and is dated back.
+    shows_finished = np.ones(len(names), np.bool_)
+    shows_finished[: len(units)] = units["action"] != Action.STARTED
+    seconds = loops / LOOPS_PER_SECOND
+    started_seconds = np.maximum(seconds - shows_finished * _BUILD_SECONDS[items], 0.0)
+    supplies = _supply_at(economy, started_seconds * LOOPS_PER_SECOND)
+
+    order = np.argsort(loops, kind="stable")
+    builds = map(
+        Build,
+        [names[entry] for entry in order.tolist()],
+        seconds[order].round(1).tolist(),
+        started_seconds[order].round(1).tolist(),
+        supplies[order].tolist(),
+    )
+    return tuple(builds), Production(loops[order], items[order])
+
+
+def _supply_at(economy: Economy, loops: np.ndarray) -> np.ndarray:
+    if len(economy.loops) == 0:
+        return np.zeros(len(loops), np.int64)
+    reports = np.maximum(np.searchsorted(economy.loops, loops, side="right") - 1, 0)
+    return np.ceil(economy["supply_used"][reports]).astype(np.int64)

@@ -1,0 +1,108 @@
+"""The units, buildings and upgrades of the standard game, from `catalog.csv`.
+
+An item's number is its row in that file. Data sets and models store those numbers, so a new item
+goes at the end. Costs include what a morph consumes. Costs and times are those of about patch
+5.0, and serve only as estimates for other patches.
+
+A type name that is not listed, such as `SiegeTankSieged` or `RavagerCocoon`, is a passing form
+of whatever the unit was before.
+"""
+
+import csv
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
+
+UNKNOWN = -1
+RACES = ("Protoss", "Terran", "Zerg")
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    race: str
+    role: str
+    traits: frozenset[str]
+    minerals: int
+    gas: int
+    supply: float
+    build_seconds: float
+    aliases: tuple[str, ...]
+    label: str
+
+    @property
+    def is_built(self) -> bool:
+        """Whether it belongs in a build order."""
+        return self.role not in ("larva", "summon")
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name)
+
+
+def _load_items() -> tuple[Item, ...]:
+    text = files(__package__).joinpath("catalog.csv").read_text(encoding="utf-8")
+    return tuple(
+        Item(
+            name=row["name"],
+            race=row["race"],
+            role=row["role"],
+            traits=frozenset(row["traits"].split()),
+            minerals=int(row["minerals"]),
+            gas=int(row["gas"]),
+            supply=float(row["supply"]),
+            build_seconds=float(row["seconds"]),
+            aliases=tuple(row["aliases"].split()),
+            label=row["label"] or _spaced(row["name"]),
+        )
+        for row in csv.DictReader(text.splitlines())
+    )
+
+
+ITEMS = _load_items()
+ITEM_NAMES = tuple(item.name for item in ITEMS)
+_NUMBERS = {
+    name: number for number, item in enumerate(ITEMS) for name in (item.name, *item.aliases)
+}
+
+# What the compiled kernels need to know of each item, by number.
+TRAITS = np.array(
+    [
+        (
+            item.minerals + item.gas,
+            "building" in item.traits,
+            "morph" in item.traits,
+            item.role == "army",
+            item.role == "base",
+            item.role == "summon",
+            item.name == "Egg",
+            item.is_built,
+            item.role == "larva" or item.name in ("Drone", "Zergling", "HighTemplar", "DarkTemplar"),
+        )
+        for item in ITEMS
+    ],
+    dtype=[
+        ("value", np.float32),
+        ("building", np.bool_),
+        ("morph", np.bool_),
+        ("army", np.bool_),
+        ("base", np.bool_),
+        ("summon", np.bool_),
+        ("egg", np.bool_),
+        ("built", np.bool_),
+        ("ingredient", np.bool_),
+    ],
+)
+
+
+def item_number(name: str) -> int:
+    """The catalog's number for a replay's type name, or UNKNOWN."""
+    return _NUMBERS.get(name, UNKNOWN)
+
+
+def item_label(name: str) -> str:
+    """A type name as players say it: "Siege Tank" for `SiegeTank`."""
+    number = item_number(name)
+    return _spaced(name) if number == UNKNOWN else ITEMS[number].label

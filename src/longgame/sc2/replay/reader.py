@@ -1,0 +1,160 @@
+"""Reads a replay into a `Timeline`."""
+
+import hashlib
+from collections.abc import Sequence
+from os import PathLike, fspath
+from pathlib import Path
+
+import numpy as np
+
+from longgame.sc2.replay import events as ev
+from longgame.sc2.replay.archive import MAX_FILE_BYTES, Archive
+from longgame.sc2.replay.build_order import find_build_order, find_upgrades
+from longgame.sc2.replay.contestants import Contestant, find_contestants
+from longgame.sc2.replay.decoder import (
+    KIND,
+    LOOP,
+    STATS_EVENT,
+    TrackerEvents,
+    decode_tracker_events,
+)
+from longgame.sc2.replay.details import Details, Header, read_details, read_header
+from longgame.sc2.replay.errors import ReplayError, damaged
+from longgame.sc2.replay.timeline import (
+    ECONOMY_FIGURES,
+    LOOPS_PER_SECOND,
+    Economy,
+    Game,
+    Player,
+    Timeline,
+)
+from longgame.sc2.replay.units import follow_units
+
+USUAL_STARTING_WORKERS = 12
+_FIRST_BUILD_WITH_TRACKER = 25604
+_SUPPLY_UNITS = 4096
+_SUPPLY_COLUMNS = [ECONOMY_FIGURES.index("supply_used"), ECONOMY_FIGURES.index("supply_made")]
+# No two games open alike to the loop for this long.
+_OPENING_LOOPS = 120 * LOOPS_PER_SECOND
+
+
+def read_replay(path: str | PathLike[str]) -> Timeline:
+    """Read a 1v1 replay of any patch from 2.0.8 on. Raises `ReplayError` for anything else."""
+    try:
+        with Path(path).open("rb") as file:
+            return parse_replay(file.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise ReplayError(f"{error.strerror}; check the path", fspath(path)) from None
+    except ReplayError as error:
+        raise ReplayError(error.reason, fspath(path)) from None
+
+
+def decode_replay(data: bytes) -> tuple[Header, Details, TrackerEvents]:
+    archive = Archive(data)
+    header = read_header(archive.header)
+    tracker = archive.read("replay.tracker.events")
+    if not tracker:
+        too_old = header.base_build < _FIRST_BUILD_WITH_TRACKER
+        cause = f"patch {header.patch} wrote none" if too_old else "anonymised packs leave them out"
+        raise ReplayError(
+            f"no tracker events ({cause}); use a replay saved by the game, patch 2.0.8 or later"
+        )
+    details = archive.read("replay.details") or archive.read("replay.details.backup")
+    if not details:
+        raise damaged("its list of players is missing")
+    return header, read_details(details), decode_tracker_events(tracker)
+
+
+def parse_replay(data: bytes) -> Timeline:
+    header, details, events = decode_replay(data)
+    events = ev.in_order(events)
+    contestants = find_contestants(details.participants, events)
+    player_ids = [contestant.player_id for contestant in contestants]
+    first_loop = int(events.rows[0, LOOP])
+    end_loop = ev.find_end_loop(events, player_ids, header.recorded_loops)
+    events = ev.before(events, end_loop)
+
+    unit_events = follow_units(events, player_ids, header.base_build)
+    type_names = (*events.names, "")
+    upgrades = find_upgrades(events, contestants)
+    economy = (_economy(events, player_ids[0]), _economy(events, player_ids[1]))
+    players, production = [], []
+    for side, contestant in enumerate(contestants):
+        builds, arrays = find_build_order(
+            unit_events, type_names, upgrades, economy[side], side, contestant.start_loop
+        )
+        person = contestant.participant
+        players.append(Player(person.name, contestant.race, person.result, person.account, builds))
+        production.append(arrays)
+
+    game = Game(
+        patch=header.patch,
+        map=details.map,
+        map_id=details.map_id,
+        played_at=details.played_at,
+        duration_seconds=round(header.recorded_loops / LOOPS_PER_SECOND, 1),
+        players=(players[0], players[1]),
+        warnings=_warnings(details, contestants, first_loop),
+    )
+    return Timeline(
+        game=game,
+        game_id=_game_id(events, game, end_loop),
+        end_loop=end_loop,
+        economy=economy,
+        production=(production[0], production[1]),
+        upgrades=upgrades,
+        unit_events=unit_events,
+        type_names=type_names,
+    )
+
+
+def _economy(events: TrackerEvents, player_id: int) -> Economy:
+    reports = events.rows[events.rows[:, KIND] == STATS_EVENT]
+    own = reports[:, ev.PLAYER] == player_id
+    figures = events.stats[own].astype(np.float32)
+    figures[:, _SUPPLY_COLUMNS] /= _SUPPLY_UNITS
+    return Economy(reports[own, LOOP], figures)
+
+
+def _game_id(events: TrackerEvents, game: Game, end_loop: int) -> str:
+    """A hash of the opening, which recordings share wherever they stop after it.
+
+    Data sets store it, so it must never change. Players who leave before doing anything do play
+    identical openings, so the accounts and the length count too in such short games.
+    """
+    opening = ev.before(events, _OPENING_LOOPS)
+    digest = hashlib.blake2b(digest_size=8)
+    digest.update(opening.rows.astype("<i8").tobytes())
+    digest.update(opening.stats.astype("<i8").tobytes())
+    if end_loop < _OPENING_LOOPS:
+        accounts = [player.account for player in game.players]
+        digest.update(f"{end_loop} {accounts}".encode())
+    return digest.hexdigest()
+
+
+def _warnings(
+    details: Details, contestants: Sequence[Contestant], first_loop: int
+) -> tuple[str, ...]:
+    warnings = []
+    workers = contestants[0].starting_workers
+    start_loop = contestants[0].start_loop
+    if first_loop > 1:
+        warnings.append(
+            f"The events begin {first_loop / LOOPS_PER_SECOND:.0f} seconds in, as in a game "
+            "resumed from a replay. Earlier units are missing, so predictions are less reliable."
+        )
+    elif workers != USUAL_STARTING_WORKERS:
+        warnings.append(
+            f"Players start with {workers} workers, not {USUAL_STARTING_WORKERS}. "
+            "The shipped model saw few such games."
+        )
+    if start_loop > 0:
+        warnings.append(
+            f"Play starts {start_loop / LOOPS_PER_SECOND:.0f} seconds into the recording, "
+            "and every time includes that wait."
+        )
+    if not details.usual_speed:
+        warnings.append("The game was not played at Faster speed; times are shown as if it was.")
+    if [contestant.participant.result for contestant in contestants].count("win") != 1:
+        warnings.append("The replay does not name one winner.")
+    return tuple(warnings)
