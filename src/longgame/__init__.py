@@ -1,6 +1,6 @@
 """longgame learns long-horizon decisions in games.
 
-The public API is what `longgame.sc2` and `longgame.pendragon` list in `__all__`, and the error below.
+The public API is what this package, `longgame.sc2` and `longgame.pendragon` list in `__all__`.
 """
 
 from longgame.core.errors import LonggameError

@@ -14,5 +14,5 @@ def require_train_extra(job: str) -> None:
     if missing:
         raise LonggameError(
             f"{job} needs the 'train' extra ({missing[0]} is missing); "
-            "in a clone of longgame, run: pip install \".[train]\""
+            'in a clone of longgame, run: pip install ".[train]"'
         )

@@ -1,3 +1,150 @@
+"""`longgame sc2`. Each command imports what it needs, so that `--help` answers at once."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
-app = typer.Typer(no_args_is_help=True)
+from longgame.core.terminal import console, print_json, printable, report_error, warn
+
+SOME_FILES_FAILED = 1
+SHIPPED_RUN = "shipped"
+
+app = typer.Typer(help="StarCraft II: review replays and train models.", no_args_is_help=True)
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+DatasetArgument = Annotated[
+    Path, typer.Argument(metavar="DATASET", help="A folder made by ingest.")
+]
+
+
+class ViewChoice(StrEnum):
+    OBSERVER = "observer"
+    PLAYER = "player"
+
+
+@app.command(epilog="Example: longgame sc2 analyze game.SC2Replay")
+def analyze(
+    path: Annotated[
+        Path, typer.Argument(metavar="REPLAY_OR_FOLDER", help="A replay, a folder or a zip file.")
+    ],
+    view: Annotated[
+        ViewChoice,
+        typer.Option(
+            case_sensitive=False,
+            help="observer sees both players; player uses only what each player could know.",
+        ),
+    ] = ViewChoice.OBSERVER,
+    model: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="A run of your own, made by train.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show who was winning at each moment, and what each side builds next."""
+    from longgame.sc2.models.exported import Model
+    from longgame.sc2.replay.errors import ReplayError
+    from longgame.sc2.replay.sources import find_sources
+    from longgame.sc2.review.analysis import analyze_sources
+    from longgame.sc2.review.summary import Summary
+
+    sources = find_sources(path)
+    is_one_file = sources[0].name == str(path)
+    failed = False
+    for result in analyze_sources(sources, view.value, Model(model)):
+        if isinstance(result, ReplayError):
+            if as_json:
+                print_json({"file": result.file, "error": result.reason})
+            if is_one_file:
+                raise result
+            report_error(str(result))
+            failed = True
+        elif as_json:
+            print_json(result.to_json())
+        else:
+            for warning in result.warnings:
+                warn(f"{result.file}: {warning}")
+            console().print(Summary(result, brief=len(sources) > 1), "")
+    if failed:
+        raise typer.Exit(SOME_FILES_FAILED)
+
+
+@app.command(epilog="Example: longgame sc2 ingest replays/ pack.zip --out data")
+def ingest(
+    sources: Annotated[
+        list[Path], typer.Argument(metavar="SOURCE...", help="Replays, folders or zipped packs.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DATASET", help="The data set to make or add to.")],
+    workers: Annotated[
+        int, typer.Option(show_default="one for each core", help="How many processes read replays.")
+    ] = os.cpu_count() or 1,
+    as_json: JsonFlag = False,
+) -> None:
+    """Turn replays into a data set. A second run reads only what is new."""
+    from longgame import sc2
+
+    report = sc2.ingest(sources, out, workers=workers, progress=True)
+    for error in report.errors:
+        report_error(str(error))
+    if as_json:
+        print_json(report.to_json())
+    else:
+        print(
+            f"{printable(str(out))} holds {report.games:,} games ({report.rows:,} rows). "
+            f"Files: {report.added:,} added, {report.unchanged:,} read before, "
+            f"{report.duplicates:,} repeating a game, {report.skipped:,} skipped."
+        )
+    if report.errors:
+        raise typer.Exit(SOME_FILES_FAILED)
+
+
+@app.command(epilog="Example: longgame sc2 train data --out runs/first --epochs 4")
+def train(
+    dataset: DatasetArgument,
+    out: Annotated[Path, typer.Option(metavar="RUN", help="The folder for the model.")],
+    preset: Annotated[str, typer.Option(help="default is the shipped model's recipe.")] = "default",
+    matchup: Annotated[
+        str | None, typer.Option(help="Only games such as PvT, from both sides.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(show_default="the preset's")] = None,
+    seed: int = 0,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
+) -> None:
+    """Train a model and export it. Needs the 'train' extra."""
+    from longgame import sc2
+
+    sc2.train(
+        dataset,
+        out,
+        preset=preset,
+        matchup=matchup,
+        epochs=epochs,
+        seed=seed,
+        resume=resume,
+        progress=True,
+    )
+    print(f"The model is in {printable(str(out))}. Use it with evaluate, or with analyze --model.")
+
+
+@app.command(epilog="Example: longgame sc2 evaluate runs/first data --split val")
+def evaluate(
+    run: Annotated[
+        str, typer.Argument(metavar="RUN", help="A folder made by train, or 'shipped'.")
+    ],
+    dataset: DatasetArgument,
+    split: Annotated[str, typer.Option(help="train, val or test.")] = "test",
+    as_json: JsonFlag = False,
+) -> None:
+    """Score a model on a data set, beside the trivial baselines."""
+    from longgame import sc2
+    from longgame.sc2.training.report import evaluation_tables
+
+    is_shipped = run == SHIPPED_RUN and not Path(run).exists()
+    result = sc2.evaluate(None if is_shipped else run, dataset, split=split, progress=True)
+    if seen := result["games_seen_in_training"]:
+        warn(f"The model was trained on {seen} of these games, which flatters its scores.")
+    if as_json:
+        print_json(result)
+    else:
+        console().print(evaluation_tables(result))

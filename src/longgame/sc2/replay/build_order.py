@@ -43,7 +43,7 @@ def _built_units(unit_events: Records, side: int, start_loop: int) -> Records:
     actions = unit_events["action"]
     appears = (actions == Action.BORN) | (actions == Action.STARTED) | (actions == Action.MORPHED)
     new = unit_events[appears & (unit_events["owner"] == side)]
-    # A type from a later patch counts if it was constructed or trained; effects and markers are not.
+    # A type from a later patch counts if it was constructed or trained, as no marker or effect is.
     made_on_purpose = (new["action"] == Action.STARTED) | new["trained"]
     built = np.where(new["item"] >= 0, TRAITS["built"][new["item"]], made_on_purpose)
     return new[built & ~new["hallucination"] & (new["loop"] > start_loop)]

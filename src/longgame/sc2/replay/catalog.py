@@ -79,7 +79,8 @@ TRAITS = np.array(
             item.role == "summon",
             item.name == "Egg",
             item.is_built,
-            item.role == "larva" or item.name in ("Drone", "Zergling", "HighTemplar", "DarkTemplar"),
+            item.role == "larva"
+            or item.name in ("Drone", "Zergling", "HighTemplar", "DarkTemplar"),
         )
         for item in ITEMS
     ],
@@ -106,3 +107,8 @@ def item_label(name: str) -> str:
     """A type name as players say it: "Siege Tank" for `SiegeTank`."""
     number = item_number(name)
     return _spaced(name) if number == UNKNOWN else ITEMS[number].label
+
+
+def is_worker(name: str) -> bool:
+    number = item_number(name)
+    return number != UNKNOWN and ITEMS[number].role == "worker"

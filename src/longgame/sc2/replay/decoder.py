@@ -272,7 +272,7 @@ def decode_tracker_events(data: bytes) -> TrackerEvents:
 
 
 def decode_value(data: bytes, what: str) -> Any:
-    """One value as dicts (by field number), lists, integers and bytes. Absent optionals are left out."""
+    """One value as dicts by field number, lists, integers and bytes, without absent optionals."""
     tokens = np.empty((MAX_TOKENS, 5), np.int64)
     stack = np.empty((MAX_DEPTH, 2), np.int64)
     count, end = _tokenize(np.frombuffer(data, np.uint8), 0, tokens, stack)

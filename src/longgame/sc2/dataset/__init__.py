@@ -1,0 +1,1 @@
+"""From a `Timeline` to features and labels, Parquet shards and batches."""

@@ -1,0 +1,84 @@
+"""The data set's index: which files were read, and where each game is stored.
+
+It is a series of small Parquet files. Each is written after the shards that it lists, and a later
+entry for a file or a game replaces an earlier one.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from longgame.sc2.dataset.records import GameInfo
+from longgame.sc2.dataset.shards import read_table, write_table
+
+INDEX_FOLDER = "index"
+
+_PAIR = pa.list_(pa.string())
+_SCHEMA = pa.schema(
+    {
+        "file": pa.binary(),  # a path need not be valid UTF-8
+        "stamp": pa.string(),
+        "split": pa.string(),
+        "shard": pa.string(),
+        "game_id": pa.string(),
+        "patch": pa.string(),
+        "map": pa.string(),
+        "map_id": pa.string(),
+        "played_at": pa.timestamp("ms", tz="UTC"),
+        "seconds": pa.float64(),
+        "steps": pa.int32(),
+        "winner": pa.int8(),
+        "races": _PAIR,
+        "names": _PAIR,
+        "accounts": _PAIR,
+    }
+)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredGame:
+    info: GameInfo
+    split: str
+    shard: str  # relative to the data set's folder
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A file that was read. It has no game if it repeated one that was already stored."""
+
+    file: bytes
+    stamp: str
+    game: StoredGame | None
+
+
+def index_files(folder: Path) -> list[Path]:
+    return sorted((folder / INDEX_FOLDER).glob("[0-9]*.parquet"))
+
+
+def _row(entry: Entry) -> dict[str, Any]:
+    row: dict[str, Any] = {"file": entry.file, "stamp": entry.stamp}
+    if entry.game:
+        row.update(asdict(entry.game.info), split=entry.game.split, shard=entry.game.shard)
+    return row
+
+
+def _entry(row: dict[str, Any]) -> Entry:
+    game = None
+    if row["game_id"]:
+        values = (row[field.name] for field in fields(GameInfo))
+        info = GameInfo(*(tuple(value) if isinstance(value, list) else value for value in values))
+        game = StoredGame(info, row["split"], row["shard"])
+    return Entry(row["file"], row["stamp"], game)
+
+
+def write_entries(folder: Path, name: str, entries: Sequence[Entry]) -> None:
+    table = pa.Table.from_pylist([_row(entry) for entry in entries], _SCHEMA)
+    write_table(folder / INDEX_FOLDER / name, table)
+
+
+def read_entries(folder: Path) -> Iterator[Entry]:
+    for path in index_files(folder):
+        yield from map(_entry, read_table(path).to_pylist())

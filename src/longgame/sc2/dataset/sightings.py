@@ -1,0 +1,144 @@
+"""What a player could know of the enemy: an approximation of the fog of war.
+
+A replay gives a unit's place only when it is born, fights or dies. A player sees an enemy unit if
+one killed the other, or if its place is known while the player has a building nearby or has just
+had a unit there. What was seen is remembered until it is seen to die. A scout that neither fights
+nor dies sees nothing, and cloaking and high ground hide nothing.
+"""
+
+import numpy as np
+from numba import njit
+
+from longgame.sc2.dataset.steps import Floats, Ints
+from longgame.sc2.replay.catalog import ITEMS, TRAITS, UNKNOWN
+from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, NOBODY, Action, Records, Timeline
+from longgame.sc2.replay.units import MAP_CELLS, vacant_units
+
+# Sight is kept on a grid of squares. Three squares of four cells are about a unit's sight range.
+_SQUARE_CELLS = 4
+_SQUARES = MAP_CELLS // _SQUARE_CELLS
+_SIGHT_SQUARES = 3
+# How long a unit is taken to stay where it was last reported: five seconds.
+_LINGER_LOOPS = 112
+_NEVER = -(2**40)
+
+SUMMARY_NAMES = ("sighted.army_value", "sighted.army_age", "sighted.building_age")
+_ARMY_VALUE, _ARMY_AGE, _BUILDING_AGE = range(3)
+
+# What the viewer remembers of the unit at each index.
+_MEMORY = np.dtype([("item", np.int64), ("step", np.int64), ("placed", np.int64)])
+
+
+@njit(cache=True)
+def _watch(watched: Ints, unit: np.void, loop: int) -> None:
+    """Note that the viewer had sight around `unit` at `loop`."""
+    column, row = unit["x"] // _SQUARE_CELLS, unit["y"] // _SQUARE_CELLS
+    for x in range(max(column - _SIGHT_SQUARES, 0), min(column + _SIGHT_SQUARES + 1, _SQUARES)):
+        for y in range(max(row - _SIGHT_SQUARES, 0), min(row + _SIGHT_SQUARES + 1, _SQUARES)):
+            if (x - column) ** 2 + (y - row) ** 2 <= _SIGHT_SQUARES**2:
+                watched[x, y] = loop
+
+
+@njit(cache=True, inline="always")
+def _last_watched(watched: Ints, unit: np.void) -> int:
+    return int(watched[unit["x"] // _SQUARE_CELLS, unit["y"] // _SQUARE_CELLS])
+
+
+@njit(cache=True, inline="always")
+def _is_building(unit: np.void, traits: Records) -> bool:
+    return bool(unit["item"] >= 0 and traits[unit["item"]]["building"])
+
+
+@njit(cache=True)
+def _see(
+    unit: np.void, memory: np.void, step: int, traits: Records, known: Floats, summary: Floats
+) -> None:
+    """Remember an enemy unit as what it is now. A hallucination passes for real."""
+    item = unit["item"]
+    if item < 0 or not traits[item]["built"]:
+        return
+    if memory["item"] != UNKNOWN:
+        known[memory["item"]] -= 1
+    known[item] += 1
+    memory["item"] = item
+    if traits[item]["building"]:
+        summary[step, _BUILDING_AGE] = 0
+    elif traits[item]["army"] and memory["step"] != step:
+        summary[step, _ARMY_VALUE] += traits[item]["value"]
+        summary[step, _ARMY_AGE] = 0
+    memory["step"] = step
+
+
+@njit(cache=True)
+def _scout(
+    events: Records,
+    steps: Ints,
+    traits: Records,
+    viewer: int,
+    units: Records,
+    memories: Records,
+    remembered: Floats,
+    summary: Floats,
+) -> None:
+    watched = np.full((_SQUARES, _SQUARES), _NEVER, np.int64)
+    known = np.zeros(len(traits), np.float32)
+    number, previous_loop = 0, 0
+    for step, loop in enumerate(steps):
+        for age in (_ARMY_AGE, _BUILDING_AGE):
+            summary[step, age] = summary[max(step - 1, 0), age]
+            summary[step, age] += (loop - previous_loop) / LOOPS_PER_SECOND
+
+        while number < len(events) and events[number]["loop"] <= loop:
+            unit = events[number]
+            number += 1
+            action, memory = unit["action"], memories[unit["index"]]
+            units[unit["index"]] = unit
+            if action <= Action.STARTED:
+                memory["item"] = memory["step"] = UNKNOWN
+            has_place = action <= Action.STARTED or action >= Action.FOUGHT
+            if has_place:
+                memory["placed"] = unit["loop"]
+
+            if unit["owner"] == viewer and has_place:
+                _watch(watched, unit, unit["loop"])
+                if action == Action.KILLED and unit["killer_index"] != NOBODY:
+                    killer = units[unit["killer_index"]]
+                    if killer["owner"] == 1 - viewer and killer["action"] < Action.KILLED:
+                        _see(killer, memories[killer["index"]], step, traits, known, summary)
+            elif unit["owner"] == 1 - viewer and action >= Action.KILLED:
+                in_sight = _last_watched(watched, unit) >= unit["loop"] - _LINGER_LOOPS
+                if action == Action.KILLED or in_sight:
+                    _see(unit, memory, step, traits, known, summary)
+                    if memory["item"] != UNKNOWN:
+                        known[memory["item"]] -= 1
+
+        for unit in units:
+            alive = unit["action"] < Action.KILLED
+            if alive and unit["owner"] == viewer and _is_building(unit, traits):
+                _watch(watched, unit, loop)
+        for unit in units:
+            if unit["action"] >= Action.KILLED or unit["owner"] != 1 - viewer:
+                continue
+            memory, looked = memories[unit["index"]], _last_watched(watched, unit)
+            if _is_building(unit, traits):
+                # Only a look since its last change can have shown it as it is now.
+                in_sight = looked > previous_loop and looked >= unit["loop"]
+            else:
+                placed = memory["placed"]
+                in_sight = placed > previous_loop and looked >= placed - _LINGER_LOOPS
+            if in_sight:
+                _see(unit, memory, step, traits, known, summary)
+        for item in range(len(known)):
+            remembered[step, item] = known[item]
+        previous_loop = loop
+
+
+def take_sightings(timeline: Timeline, steps: Ints, viewer: int) -> tuple[Floats, Floats]:
+    """The enemy units that `viewer` remembers, (steps, catalog items), and SUMMARY_NAMES."""
+    events = timeline.unit_events
+    units = vacant_units(int(events["index"].max(initial=0)) + 1)
+    memories = np.zeros(len(units), _MEMORY)
+    remembered = np.zeros((len(steps), len(ITEMS)), np.float32)
+    summary = np.zeros((len(steps), len(SUMMARY_NAMES)), np.float32)
+    _scout(events, steps, TRAITS, viewer, units, memories, remembered, summary)
+    return remembered, summary

@@ -1,0 +1,1 @@
+"""Networks and baselines: arrays in, arrays out."""

@@ -1,0 +1,91 @@
+"""A trained model, run through ONNX Runtime. It needs no PyTorch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+
+from longgame.core.errors import LonggameError
+from longgame.core.files import Format
+from longgame.sc2.dataset.features import FEATURE_NAMES, Figures
+from longgame.sc2.dataset.steps import Floats
+
+View = Literal["observer", "player"]
+VIEWS: tuple[View, ...] = ("observer", "player")
+
+RUN_FORMAT = Format("longgame StarCraft II run", 1)
+RUN_FILE = "run.json"
+ONNX_FILE = "model.onnx"
+INPUT_NAMES = ("features", "recent_builds")
+OUTPUT_NAMES = ("observer_win", "observer_build", "player_win", "player_build")
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Probabilities in one view."""
+
+    win: Floats  # (players, steps)
+    build: Floats  # (players, steps, the model's items)
+
+
+class Model:
+    """The model of a run folder made by `train`, or with no folder the one that ships."""
+
+    def __init__(self, run: str | PathLike[str] | None = None) -> None:
+        self.folder = SHIPPED if run is None else Path(run)
+        description = RUN_FORMAT.read(self.folder / RUN_FILE)
+        if not description.get("finished"):
+            raise LonggameError(
+                f"{self.folder}: training has not finished; continue it with train --resume"
+            )
+        self.feature_names: tuple[str, ...] = tuple(description["features"])
+        self.item_names: tuple[str, ...] = tuple(description["items"])
+        self._session = _open_session(self.folder / ONNX_FILE)
+
+    def predict(
+        self, figures: Figures, feature_names: Sequence[str] = FEATURE_NAMES
+    ) -> dict[View, Prediction]:
+        """Both views of one game. `feature_names` names the columns of `figures`."""
+        if figures.steps == 0:
+            builds = np.zeros((2, 0, len(self.item_names)), np.float32)
+            return dict.fromkeys(VIEWS, Prediction(np.zeros((2, 0), np.float32), builds))
+        features = figures.features
+        if tuple(feature_names) != self.feature_names:
+            features = np.ascontiguousarray(features[..., self._columns(feature_names)])
+        inputs = dict(zip(INPUT_NAMES, (features, figures.recent_builds), strict=True))
+        outputs = self._session.run(OUTPUT_NAMES, inputs)
+        return {"observer": Prediction(*outputs[:2]), "player": Prediction(*outputs[2:])}
+
+    def _columns(self, feature_names: Sequence[str]) -> list[int]:
+        columns = {name: column for column, name in enumerate(feature_names)}
+        for name in self.feature_names:
+            if name not in columns:
+                raise LonggameError(
+                    f"{self.folder}: needs the feature {name}, which these games lack; "
+                    "upgrade longgame and ingest them again"
+                )
+        return [columns[name] for name in self.feature_names]
+
+
+def _open_session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # One game is too little work to share between threads.
+    options.intra_op_num_threads = 1
+    try:
+        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors have no common base of their own.
+        cause = str(error).splitlines()[0]
+        raise LonggameError(
+            f"{path}: missing or damaged ({cause}); restore it or train again"
+        ) from None
+
+
+@cache
+def shipped_model() -> Model:
+    return Model()

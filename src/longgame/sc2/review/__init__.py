@@ -1,0 +1,1 @@
+"""From a `Timeline` and an exported model to what a player reads."""

@@ -1,0 +1,104 @@
+"""The few swings in the win chance that lasted, each with what happened meanwhile."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from longgame.sc2.dataset.features import FEATURE_NAMES, Figures
+from longgame.sc2.dataset.steps import STEP_SECONDS, Floats
+from longgame.sc2.replay.timeline import Game
+
+_MOST_POINTS = 4
+_SMALLEST_SWING = 0.12
+_LONGEST_SWING_STEPS = 6
+# A swing has lasted as far as the chance stays there, on average, for the next 90 seconds.
+_LASTING_STEPS = 9
+# A longer window must gain this much for each step, or the shorter one tells the story.
+_GAIN_PER_STEP = 0.015
+
+_WORKERS = {"Protoss": "Probes", "Terran": "SCVs", "Zerg": "Drones"}
+_NOTABLE_WORKERS = 3
+_NOTABLE_VALUE = 300
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    seconds: float
+    end_seconds: float
+    swing: float  # the change in the first player's chance
+    summary: str
+
+
+def lasting_swings(chances: Floats) -> list[tuple[int, int]]:
+    """The first and last step of each of the largest swings that lasted, earliest first."""
+    candidates = []
+    for end in range(1, len(chances)):
+        afterwards = chances[end : end + _LASTING_STEPS].mean()
+        for start in range(max(end - _LONGEST_SWING_STEPS, 0), end):
+            swing = chances[end] - chances[start]
+            lasting = min(abs(swing), np.sign(swing) * (afterwards - chances[start]))
+            if lasting >= _SMALLEST_SWING:
+                candidates.append((lasting - _GAIN_PER_STEP * (end - start), start, end))
+
+    chosen: list[tuple[int, int]] = []
+    for _, start, end in sorted(candidates, reverse=True):
+        if all(end <= other_start or start >= other_end for other_start, other_end in chosen):
+            chosen.append((start, end))
+    return sorted(chosen[:_MOST_POINTS])
+
+
+def _join(parts: list[str]) -> str:
+    return " and ".join([", ".join(parts[:-1]), parts[-1]]) if len(parts) > 1 else parts[0]
+
+
+def _bases(count: int) -> str:
+    return "a base" if count == 1 else f"{count} bases"
+
+
+def _losses(change: dict[str, int], race: str) -> list[str]:
+    losses = []
+    if change["lost.bases"]:
+        losses.append(_bases(change["lost.bases"]))
+    if change["lost.workers"] >= _NOTABLE_WORKERS:
+        losses.append(f"{change['lost.workers']} {_WORKERS[race]}")
+    if change["lost.army_value"] >= _NOTABLE_VALUE:
+        losses.append(f"army worth {change['lost.army_value']:,}")
+    return losses
+
+
+def _summary(game: Game, figures: Figures, start: int, end: int, setback_side: int) -> str:
+    """Facts of the window, told from the side whose chance fell. They are not claimed as causes."""
+    sides = (setback_side, 1 - setback_side)
+    before, after = figures.features[:, start], figures.features[:, end]
+    changes = (after - before).round().astype(int).tolist()
+    clauses = []
+    for side in sides:
+        player = game.players[side]
+        if losses := _losses(dict(zip(FEATURE_NAMES, changes[side], strict=True)), player.race):
+            clauses.append(f"{player.name} lost {_join(losses)}")
+    if clauses:
+        return "; ".join(clauses)
+
+    workers, army = (FEATURE_NAMES.index(name) for name in ("economy.workers", "total.army_value"))
+    states = (
+        f"{game.players[side].name} had {after[side, workers]:.0f} workers "
+        f"and army worth {after[side, army]:,.0f}"
+        for side in sides
+    )
+    return f"No large fight. {'; '.join(states)}"
+
+
+def find_turning_points(game: Game, figures: Figures, chances: Floats) -> tuple[TurningPoint, ...]:
+    """`chances` are the first player's, step by step."""
+    points = []
+    for start, end in lasting_swings(chances):
+        swing = float(chances[end] - chances[start])
+        points.append(
+            TurningPoint(
+                seconds=float((start + 1) * STEP_SECONDS),
+                end_seconds=float((end + 1) * STEP_SECONDS),
+                swing=round(swing, 4),
+                summary=_summary(game, figures, start, end, setback_side=0 if swing < 0 else 1),
+            )
+        )
+    return tuple(points)

@@ -1,0 +1,64 @@
+"""All that training needs to go on after an epoch, in one safetensors file."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from longgame.core.errors import LonggameError
+from longgame.core.files import atomic_path
+
+
+@dataclass
+class Progress:
+    history: list[dict[str, Any]] = field(default_factory=list)  # one entry for each epoch
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+
+def write_tensors(
+    path: Path, tensors: dict[str, Tensor], notes: dict[str, str] | None = None
+) -> None:
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(save(tensors, notes))
+
+
+def save_checkpoint(
+    path: Path, network: nn.Module, optimizer: Optimizer, progress: Progress
+) -> None:
+    tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+    tensors |= {f"best/{name}": value for name, value in progress.best_weights.items()}
+    for number, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
+    write_tensors(path, tensors, {"history": json.dumps(progress.history)})
+
+
+def _below(tensors: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
+    return {
+        name.removeprefix(prefix): value
+        for name, value in tensors.items()
+        if name.startswith(prefix)
+    }
+
+
+def load_checkpoint(path: Path, network: nn.Module, optimizer: Optimizer) -> Progress:
+    try:
+        with safe_open(path, "pt") as file:
+            names = file.keys()
+            tensors = {name: file.get_tensor(name).clone() for name in names}
+            history = json.loads(file.metadata()["history"])
+    except SafetensorError as error:
+        raise LonggameError(
+            f"{path}: damaged ({error}); delete it to train this run from the start"
+        ) from None
+    network.load_state_dict(_below(tensors, "network/"))
+    saved = optimizer.state_dict()
+    for group in saved["param_groups"]:
+        for number in group["params"]:
+            saved["state"][number] = _below(tensors, f"optimizer/{number}/")
+    optimizer.load_state_dict(saved)
+    return Progress(history, _below(tensors, "best/"))

@@ -1,0 +1,70 @@
+"""The result of `evaluate` as tables for the terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+
+_SCORES = (("win", "accuracy"), ("win", "log_loss"), ("build", "accuracy"), ("build", "top3"))
+_HEADINGS = ("Win accuracy", "Win log loss", "Build top 1", "Build top 3")
+
+
+def _number(value: float | None, score: str) -> str:
+    if value is None:
+        return "-"
+    return f"{value:.3f}" if score == "log_loss" else f"{value:.1%}"
+
+
+def _cells(result: Mapping[str, Any], prefixes: Mapping[str, str]) -> list[str]:
+    """A predictor's four scores. `prefixes` gives its keys' prefix in each task that it does."""
+    cells = []
+    for task, score in _SCORES:
+        value = result[task][prefixes[task] + score] if task in prefixes else None
+        cells.append(_number(value, score))
+    return cells
+
+
+def _intervals(result: Mapping[str, Any]) -> list[str]:
+    return [
+        "-".join(_number(bound, score) for bound in result[task][f"{score}_interval"] or [None])
+        for task, score in _SCORES
+    ]
+
+
+def _table(*columns: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for number, column in enumerate(columns):
+        table.add_column(column, justify="right" if number else "left", overflow="fold")
+    return table
+
+
+def _breakdown(title: str, groups: Mapping[str, Any]) -> Table:
+    table = _table(title, "Games", *_HEADINGS)
+    for name, result in groups.items():
+        model = _cells(result, {"win": "", "build": ""})
+        baseline = _cells(result, {"win": "baseline_", "build": "baseline_"})
+        pairs = [f"{ours} ({trivial})" for ours, trivial in zip(model, baseline, strict=True)]
+        table.add_row(name, str(result["games"]), *pairs)
+    return table
+
+
+def evaluation_tables(result: Mapping[str, Any]) -> Group:
+    table = _table("", *_HEADINGS)
+    for title, view in (("Observer view", result), ("Player view", result["player_view"])):
+        table.add_row(title, *_cells(view, {"win": "", "build": ""}), style="bold")
+        table.add_row("  95% interval", *_intervals(view), style="dim")
+    table.add_row("More supply wins", *_cells(result, {"win": "baseline_"}))
+    table.add_row("Coin toss", *_cells(result, {"win": "coin_"}))
+    table.add_row("Counts after 3 items", *_cells(result, {"build": "baseline_"}))
+    table.add_row("Race's commonest", *_cells(result, {"build": "commonest_"}))
+    errors = (f"{view} {found['error']:.3f}" for view, found in result["calibration"].items())
+    return Group(
+        f"{result['games']} games of the {result['split']} split",
+        table,
+        f"Calibration error: {', '.join(errors)}\n",
+        "Observer view, with the supply and counting baselines in brackets",
+        _breakdown("Matchup", result["by_matchup"]),
+        _breakdown("Minutes", result["by_minute"]),
+    )

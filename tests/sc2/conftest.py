@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+
+from longgame import sc2
+from tests.sc2.support.games import save_games
+
+REAL_DATA = Path(__file__).parents[3] / "shared" / "sc2"
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not REAL_DATA.is_dir():
+        pytest.skip("the real replays are not beside this checkout")
+    return REAL_DATA
+
+
+@pytest.fixture(scope="session")
+def dataset(tmp_path_factory):
+    """A data set of made-up games with a planted signal. Tests must not change it."""
+    root = tmp_path_factory.mktemp("dataset")
+    save_games(root / "replays/train", range(60))
+    save_games(root / "replays/train", range(60, 80), races=("Protoss", "Terran"), seconds=150)
+    save_games(root / "replays/val", range(100, 110))
+    save_games(root / "replays/test", range(200, 220))
+    sc2.ingest(root / "replays", root / "data")
+    return root / "data"
+
+
+@pytest.fixture(scope="session")
+def run(dataset, tmp_path_factory):
+    """A model trained on `dataset`. Tests must not change it."""
+    return sc2.train(dataset, tmp_path_factory.mktemp("run"), epochs=12).folder
