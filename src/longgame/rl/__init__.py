@@ -1,0 +1,1 @@
+"""Reinforcement learning for teams that take turns. Nothing here knows a game."""

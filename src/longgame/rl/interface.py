@@ -1,0 +1,72 @@
+"""The contract between a game and the learners: many games at once, one agent to act in each.
+
+Who acts next is the game's affair, so an agent may decide any number of times in a turn, and
+games of one batch need not keep in step. Every game must end by itself; a game with a turn limit
+ends there and pays whatever it thinks that is worth.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+OVER = -1
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    """The shapes of what one agent sees and does."""
+
+    name: str
+    features: int
+    actions: int
+    action_features: int = 0
+    """How many numbers describe each action, for agents that score actions one by one."""
+
+
+class Observation(NamedTuple):
+    """What one agent sees in each of several games."""
+
+    features: Floats  # [game, feature]
+    action_features: Floats  # [game, action, feature]; the last size may be 0
+    mask: Mask  # [game, action]; True where legal, for at least one action of each game
+
+    @classmethod
+    def plain(cls, features: Floats, mask: Mask) -> "Observation":
+        """An observation that does not describe its actions."""
+        return cls(features, np.empty((*mask.shape, 0), np.float32), mask)
+
+    @classmethod
+    def join(cls, parts: Sequence["Observation"]) -> "Observation":
+        return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
+
+    def take(self, rows: Indices | Mask) -> "Observation":
+        return Observation(self.features[rows], self.action_features[rows], self.mask[rows])
+
+
+class BatchEnv(Protocol):
+    """A batch of games. `agent` is an index into `agents`, and `games` are indices of games."""
+
+    @property
+    def agents(self) -> Sequence[AgentSpec]: ...
+
+    def reset(self, games: int, rng: np.random.Generator) -> None:
+        """Start `games` new games, whose luck depends on `rng` alone."""
+
+    def to_act(self) -> NDArray[np.integer]:
+        """For each game, the agent that decides next, or OVER."""
+
+    def observe(self, agent: int, games: Indices) -> Observation: ...
+
+    def step(self, agent: int, games: Indices, actions: Indices) -> Floats:
+        """Play one decision in each of `games`; return everyone's rewards, [game, agent]."""
+
+
+Policy = Callable[[Observation, np.random.Generator], Indices]
+"""Chooses a legal action in each game."""
