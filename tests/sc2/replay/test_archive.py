@@ -22,7 +22,8 @@ def test_members_are_read_however_they_are_stored(storage):
 
 
 @pytest.mark.parametrize(
-    ("claimed_size", "cause"), [(2**31, "claims to unpack"), (1000, "wrong size"), (9000, "wrong size")]
+    ("claimed_size", "cause"),
+    [(2**31, "claims to unpack"), (1000, "wrong size"), (9000, "wrong size")],
 )
 def test_a_false_size_is_refused(claimed_size, cause):
     archive = Archive(write_archive(b"", {"long": CONTENT}, "bz2", claimed_size))

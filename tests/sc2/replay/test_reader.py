@@ -139,7 +139,8 @@ def test_other_kinds_of_game_are_refused_by_name(seats, cause):
 
 
 @pytest.mark.parametrize(
-    ("version", "cause"), [((1, 5, 2, 22875), "patch 1.5.2.22875"), ((4, 1, 2, 60604), "anonymised")]
+    ("version", "cause"),
+    [((1, 5, 2, 22875), "patch 1.5.2.22875"), ((4, 1, 2, 60604), "anonymised")],
 )
 def test_a_replay_without_tracker_events_says_why(version, cause):
     script = Script()

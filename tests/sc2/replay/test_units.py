@@ -113,7 +113,11 @@ def test_a_stolen_unit_changes_sides_without_being_built(script):
     script.die(300, thor, killer_player=1)
     assert built(script, 1) == []
     (death,) = script.timeline().deaths
-    assert (ITEM_NAMES[death["item"]], death["owner"], death["action"]) == ("Thor", 1, Action.KILLED)
+    assert (ITEM_NAMES[death["item"]], death["owner"], death["action"]) == (
+        "Thor",
+        1,
+        Action.KILLED,
+    )
 
 
 def test_events_of_units_that_never_were_are_ignored(script):

@@ -1,6 +1,8 @@
 """Small made-up games with a planted signal: the winner mines faster, and builds follow a cycle."""
 
 import random
+import sys
+from pathlib import Path
 
 from tests.sc2.support.script import LOSS, MIDDLE, STARTING_UNITS, WIN, Script, Seat, at
 
@@ -59,3 +61,7 @@ def played_game(seed, seconds=200, races=("Terran", "Zerg"), signal=True):
 
 def save_games(folder, seeds, **options):
     return [played_game(seed, **options).save(folder / f"{seed}.SC2Replay") for seed in seeds]
+
+
+if __name__ == "__main__":
+    played_game(0).save(Path(sys.argv[1]))

@@ -135,7 +135,9 @@ class Script:
             for number, seat in enumerate(self.seats)
         ]
         handles = optional([self.map_handle])
-        return encode({0: optional(players), 1: self.map, 5: self.saved_at, 10: handles, 12: self.speed})
+        return encode(
+            {0: optional(players), 1: self.map, 5: self.saved_at, 10: handles, 12: self.speed}
+        )
 
     def tracker(self):
         return encode_events(sorted(self.events, key=lambda event: event[0]))

@@ -83,6 +83,9 @@ def _take_census(
     bases = np.empty(len(units), np.int64)
     number = 0
     for step, loop in enumerate(steps):
+        for owner in range(2):
+            for item in range(len(traits)):
+                lost[owner, step, item] = lost[owner, max(step - 1, 0), item]
         while number < len(events) and events[number]["loop"] <= loop:
             unit = events[number]
             number += 1
@@ -130,7 +133,8 @@ def _homes(opening: Records) -> Floats:
         if len(bases) and len(minerals):
             start = np.array([bases[0]["x"], bases[0]["y"]])
             centre = [(minerals[axis].min() + minerals[axis].max()) / 2 for axis in ("x", "y")]
-            homes[side] = *start, max(np.linalg.norm(start - centre), 1)
+            homes[side, :2] = start
+            homes[side, 2] = max(float(np.linalg.norm(start - centre)), 1)
     return homes
 
 
@@ -142,4 +146,4 @@ def take_census(timeline: Timeline, steps: Ints) -> Census:
         homes = _homes(events[: np.searchsorted(events["loop"], steps[0], side="right")])
         units = vacant_units(int(events["index"].max(initial=0)) + 1)
         _take_census(events, steps, TRAITS, homes, units, finished, unfinished, lost, field)
-    return Census(finished, unfinished, lost.cumsum(axis=1), field)
+    return Census(finished, unfinished, lost, field)

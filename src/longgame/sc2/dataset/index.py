@@ -5,7 +5,7 @@ entry for a file or a game replaces an earlier one.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from longgame.sc2.dataset.shards import read_table, write_table
 
 INDEX_FOLDER = "index"
 
+_INFO_COLUMNS = [field.name for field in fields(GameInfo)]
 _PAIR = pa.list_(pa.string())
 _SCHEMA = pa.schema(
     {
@@ -61,16 +62,18 @@ def index_files(folder: Path) -> list[Path]:
 def _row(entry: Entry) -> dict[str, Any]:
     row: dict[str, Any] = {"file": entry.file, "stamp": entry.stamp}
     if entry.game:
-        row.update(asdict(entry.game.info), split=entry.game.split, shard=entry.game.shard)
+        row |= {name: getattr(entry.game.info, name) for name in _INFO_COLUMNS}
+        row |= {"split": entry.game.split, "shard": entry.game.shard}
     return row
 
 
 def _entry(row: dict[str, Any]) -> Entry:
     game = None
     if row["game_id"]:
-        values = (row[field.name] for field in fields(GameInfo))
-        info = GameInfo(*(tuple(value) if isinstance(value, list) else value for value in values))
-        game = StoredGame(info, row["split"], row["shard"])
+        values = {name: row[name] for name in _INFO_COLUMNS}
+        for pair in ("races", "names", "accounts"):
+            values[pair] = tuple(values[pair])
+        game = StoredGame(GameInfo(**values), row["split"], row["shard"])
     return Entry(row["file"], row["stamp"], game)
 
 

@@ -18,7 +18,13 @@ _RECENT_COLUMNS = [f"recent_build_{place}" for place in range(RECENT_BUILDS)]
 def write_table(path: Path, table: pa.Table) -> None:
     with atomic_path(path) as temporary, temporary.open("wb") as file:
         pq.write_table(
-            table, file, compression="zstd", write_statistics=False, write_page_checksum=True
+            table,
+            file,
+            # Twice the size of Zstandard with dictionaries, but under half the time either way.
+            compression="lz4",
+            use_dictionary=False,
+            write_statistics=False,
+            write_page_checksum=True,
         )
 
 

@@ -18,6 +18,8 @@ from longgame.sc2.replay.units import MAP_CELLS, vacant_units
 _SQUARE_CELLS = 4
 _SQUARES = MAP_CELLS // _SQUARE_CELLS
 _SIGHT_SQUARES = 3
+# How far a circle of that radius reaches up and down, at each distance sideways.
+_SIGHT_REACH = np.sqrt(_SIGHT_SQUARES**2 - np.arange(_SIGHT_SQUARES + 1) ** 2).astype(np.int64)
 # How long a unit is taken to stay where it was last reported: five seconds.
 _LINGER_LOOPS = 112
 _NEVER = -(2**40)
@@ -29,14 +31,14 @@ _ARMY_VALUE, _ARMY_AGE, _BUILDING_AGE = range(3)
 _MEMORY = np.dtype([("item", np.int64), ("step", np.int64), ("placed", np.int64)])
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _watch(watched: Ints, unit: np.void, loop: int) -> None:
     """Note that the viewer had sight around `unit` at `loop`."""
     column, row = unit["x"] // _SQUARE_CELLS, unit["y"] // _SQUARE_CELLS
     for x in range(max(column - _SIGHT_SQUARES, 0), min(column + _SIGHT_SQUARES + 1, _SQUARES)):
-        for y in range(max(row - _SIGHT_SQUARES, 0), min(row + _SIGHT_SQUARES + 1, _SQUARES)):
-            if (x - column) ** 2 + (y - row) ** 2 <= _SIGHT_SQUARES**2:
-                watched[x, y] = loop
+        reach = _SIGHT_REACH[abs(x - column)]
+        for y in range(max(row - reach, 0), min(row + reach + 1, _SQUARES)):
+            watched[x, y] = loop
 
 
 @njit(cache=True, inline="always")

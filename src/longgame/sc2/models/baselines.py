@@ -76,7 +76,7 @@ class Baselines:
     ) -> NDArray[np.float64]:
         """(players, steps): whoever has more supply is likelier to win."""
         lead = _supply_lead(record, feature_names).astype(np.float64)
-        return 1 / (1 + np.exp(-self.supply_slope * lead))
+        return np.reciprocal(1 + np.exp(-self.supply_slope * lead))
 
     def builds_by_race(self, record: GameRecord) -> Ints:
         """(players, 1, GUESSES): the race's commonest items."""

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from longgame.sc2.replay import events as ev
-from longgame.sc2.replay.catalog import ITEMS, TRAITS, item_number
+from longgame.sc2.replay.catalog import ITEM_NAMES, ITEMS, TRAITS, item_number
 from longgame.sc2.replay.contestants import Contestant
 from longgame.sc2.replay.decoder import KIND, LOOP, TrackerEvents
 from longgame.sc2.replay.timeline import (
     LOOPS_PER_SECOND,
+    MINERAL_FIELD,
     Action,
     Build,
     Economy,
@@ -42,11 +43,12 @@ def find_upgrades(events: TrackerEvents, contestants: Sequence[Contestant]) -> t
 def _built_units(unit_events: Records, side: int, start_loop: int) -> Records:
     actions = unit_events["action"]
     appears = (actions == Action.BORN) | (actions == Action.STARTED) | (actions == Action.MORPHED)
-    new = unit_events[appears & (unit_events["owner"] == side)]
+    new = unit_events.compress(appears & (unit_events["owner"] == side))
     # A type from a later patch counts if it was constructed or trained, as no marker or effect is.
     made_on_purpose = (new["action"] == Action.STARTED) | new["trained"]
     built = np.where(new["item"] >= 0, TRAITS["built"][new["item"]], made_on_purpose)
-    return new[built & ~new["hallucination"] & (new["loop"] > start_loop)]
+    is_real = ~new["hallucination"] & (new["item"] != MINERAL_FIELD)
+    return new.compress(built & is_real & (new["loop"] > start_loop))
 
 
 def find_build_order(
@@ -62,12 +64,12 @@ def find_build_order(
     research = [upgrade for upgrade in upgrades if upgrade.owner == side]
 
     names = [
-        ITEMS[item].name if item >= 0 else type_names[name]
-        for item, name in units[["item", "name"]].tolist()
+        ITEM_NAMES[item] if item >= 0 else type_names[name]
+        for item, name in zip(units["item"].tolist(), units["name"].tolist(), strict=True)
     ]
     names += [upgrade.name for upgrade in research]
-    items = np.array([item_number(name) for name in names], np.int64)
-    loops = np.array([*units["loop"].tolist(), *(upgrade.loop for upgrade in research)], np.int64)
+    items = _joined(units["item"], [item_number(upgrade.name) for upgrade in research])
+    loops = _joined(units["loop"], [upgrade.loop for upgrade in research])
 
     # Construction shows as it starts. All else shows as it finishes, and is dated back.
     shows_finished = np.ones(len(names), np.bool_)
@@ -85,6 +87,10 @@ def find_build_order(
         supplies[order].tolist(),
     )
     return tuple(builds), Production(loops[order], items[order])
+
+
+def _joined(first: np.ndarray, second: list[int]) -> np.ndarray:
+    return np.concatenate([first, np.array(second, np.int64)])
 
 
 def _supply_at(economy: Economy, loops: np.ndarray) -> np.ndarray:

@@ -42,7 +42,8 @@ _EVENT_BYTES, _STATS_BYTES, _POSITION_BYTES = 8, 64, 6
 
 @njit(cache=True, inline="always")
 def _byte(data: Bytes, position: int) -> int:
-    return np.int64(data[position]) if position < len(data) else 0
+    # Numba's `int` would leave the byte unsigned, and mixing signs gives floats.
+    return np.int64(data[position]) if position < len(data) else 0  # type: ignore[return-value]
 
 
 @njit(cache=True, inline="always")

@@ -80,7 +80,8 @@ UNIT_EVENT = np.dtype(
 )
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen: a game has hundreds of these, and frozen ones take three times as long to make.
+@dataclass(slots=True)
 class Build:
     """One entry of a build order."""
 

@@ -120,7 +120,7 @@ def review_game(file: str, game: Game, figures: Figures, view: View, model: Mode
     if view not in VIEWS:
         raise LonggameError(f"there is no view {view!r}; choose observer or player")
     steps = _steps(model.predict(figures)[view], view, model.item_names)
-    chances = np.array([step.win_probability[0] for step in steps])
+    chances = [step.win_probability[0] for step in steps]
     warnings = game.warnings
     if not steps:
         warnings += ("The game ended within ten seconds, so there is nothing to predict.",)

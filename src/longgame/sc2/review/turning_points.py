@@ -1,11 +1,12 @@
 """The few swings in the win chance that lasted, each with what happened meanwhile."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from math import copysign
+from statistics import fmean, median
 
 from longgame.sc2.dataset.features import FEATURE_NAMES, Figures
-from longgame.sc2.dataset.steps import STEP_SECONDS, Floats
+from longgame.sc2.dataset.steps import STEP_SECONDS
 from longgame.sc2.replay.timeline import Game
 
 _MOST_POINTS = 4
@@ -13,6 +14,7 @@ _SMALLEST_SWING = 0.12
 _LONGEST_SWING_STEPS = 6
 # A swing has lasted as far as the chance stays there, on average, for the next 90 seconds.
 _LASTING_STEPS = 9
+_USUAL_STEPS = 4
 # A longer window must gain this much for each step, or the shorter one tells the story.
 _GAIN_PER_STEP = 0.015
 
@@ -29,14 +31,22 @@ class TurningPoint:
     summary: str
 
 
-def lasting_swings(chances: Floats) -> list[tuple[int, int]]:
+def lasting_swings(chances: Sequence[float]) -> list[tuple[int, int]]:
     """The first and last step of each of the largest swings that lasted, earliest first."""
+    # Recovering from a blip is no swing, so a swing must also leave the level that was usual.
+    usual = [
+        median(chances[max(step - _USUAL_STEPS, 0) : step + 1]) for step in range(len(chances))
+    ]
     candidates = []
     for end in range(1, len(chances)):
-        afterwards = chances[end : end + _LASTING_STEPS].mean()
+        afterwards = fmean(chances[end : end + _LASTING_STEPS])
         for start in range(max(end - _LONGEST_SWING_STEPS, 0), end):
             swing = chances[end] - chances[start]
-            lasting = min(abs(swing), np.sign(swing) * (afterwards - chances[start]))
+            kept = (
+                copysign(1, swing) * (afterwards - level)
+                for level in (chances[start], usual[start])
+            )
+            lasting = min(abs(swing), *kept)
             if lasting >= _SMALLEST_SWING:
                 candidates.append((lasting - _GAIN_PER_STEP * (end - start), start, end))
 
@@ -88,11 +98,13 @@ def _summary(game: Game, figures: Figures, start: int, end: int, setback_side: i
     return f"No large fight. {'; '.join(states)}"
 
 
-def find_turning_points(game: Game, figures: Figures, chances: Floats) -> tuple[TurningPoint, ...]:
+def find_turning_points(
+    game: Game, figures: Figures, chances: Sequence[float]
+) -> tuple[TurningPoint, ...]:
     """`chances` are the first player's, step by step."""
     points = []
     for start, end in lasting_swings(chances):
-        swing = float(chances[end] - chances[start])
+        swing = chances[end] - chances[start]
         points.append(
             TurningPoint(
                 seconds=float((start + 1) * STEP_SECONDS),

@@ -48,15 +48,17 @@ def _score_game(
     """Every score of every predictor, each as (players, steps)."""
     won, labels = _won(record), record.next_builds
     chances = {
-        **{view: predictions[view].win.astype(np.float64) for view in VIEWS},
         "supply": baselines.win_by_supply(record, dataset.feature_names),
         "coin": np.full(won.shape, 0.5),
     }
     guesses = {
-        **{view: np.argsort(-predictions[view].build)[..., :GUESSES] for view in VIEWS},
         "counts": baselines.builds_by_counts(record),
         "race": baselines.builds_by_race(record),
     }
+    for view, prediction in predictions.items():
+        chances[view] = prediction.win.astype(np.float64)
+        guesses[view] = np.argsort(-prediction.build)[..., :GUESSES]
+
     scores = {}
     for predictor, chance in chances.items():
         scores[f"{predictor} win accuracy"] = win_accuracy(chance, won)

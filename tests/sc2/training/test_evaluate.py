@@ -1,0 +1,107 @@
+import json
+import math
+import shutil
+
+import numpy as np
+import pytest
+
+from longgame import sc2
+from longgame.sc2.replay.catalog import is_worker
+from longgame.sc2.training.scores import Calibration, Tally, win_accuracy
+from tests.sc2.support.games import played_game
+from tests.sc2.support.script import UNDECIDED
+
+
+def scores_from_reviews(paths, view):
+    """The protocol worked out afresh, from what `analyze` tells users."""
+    losses, hits = [], []
+    for path in paths:
+        review = sc2.analyze(path, view=view)
+        for step in review.steps:
+            for side, player in enumerate(review.game.players):
+                chance = step.win_probability[side]
+                losses.append(-math.log(chance if player.result == "win" else 1 - chance))
+                later = [build for build in player.build_order if build.seconds > step.seconds]
+                if names := [build.name for build in later if not is_worker(build.name)]:
+                    hits.append([guess.name == names[0] for guess in step.next_builds[side][:3]])
+    return np.mean(losses), np.array(hits)[:, 0].mean(), np.any(hits, axis=1).mean()
+
+
+def test_scores_follow_the_protocol(longgame, tmp_path):
+    rated = [
+        played_game(seed, seconds).save(tmp_path / f"test/{seed}.SC2Replay")
+        for seed, seconds in enumerate([130, 200, 400])
+    ]
+    played_game(3, seconds=100).save(tmp_path / "test/short.SC2Replay")
+    undecided = played_game(4)
+    undecided.seats[0].result = undecided.seats[1].result = UNDECIDED
+    undecided.save(tmp_path / "test/undecided.SC2Replay")
+    sc2.ingest(tmp_path / "test", tmp_path / "data")
+
+    result = json.loads(longgame("sc2", "evaluate", "shipped", tmp_path / "data", "--json").out)
+    assert (result["schema"], result["games"]) == (1, 3)
+    for view, scores in (("observer", result), ("player", result["player_view"])):
+        found = (scores["win"]["log_loss"], scores["build"]["accuracy"], scores["build"]["top3"])
+        assert found == pytest.approx(scores_from_reviews(rated, view), abs=2e-3)
+    assert result["win"]["coin_log_loss"] == pytest.approx(math.log(2))
+    bands = {name: band["games"] for name, band in result["by_minute"].items()}
+    assert bands == {"0-1": 3, "1-3": 3, "3-5": 2, "5-7": 1}
+
+
+def test_the_baselines_find_what_they_should(run, dataset):
+    scores = sc2.evaluate(run, dataset)
+    # In these games the winner has more supply, and four builds follow each other in a cycle.
+    assert scores["win"]["baseline_accuracy"] > 0.95
+    assert scores["build"]["baseline_accuracy"] == 1
+    assert scores["build"]["commonest_accuracy"] == pytest.approx(5 / 19)
+
+
+def test_the_tables_show_baselines_and_training_games_are_flagged(longgame, run, dataset):
+    outcome = longgame("sc2", "evaluate", run, dataset, "--split", "train")
+    for row in ("Observer view", "Player view", "More supply wins", "Counts after", "PvT", "TvZ"):
+        assert row in outcome.out
+    assert "trained on 80 of these games" in outcome.err
+    assert "trained on" not in longgame("sc2", "evaluate", run, dataset).err
+
+
+@pytest.mark.parametrize(
+    ("file", "edit", "cause"),
+    [
+        ("model.onnx", lambda data: data[:999], "model.onnx: missing or damaged"),
+        ("run.json", lambda data: data.replace(b'"version": 1', b'"version": 9'), "is newer"),
+        ("run.json", lambda data: data.replace(b"own.Marine", b"own.Medic"), "feature own.Medic"),
+    ],
+)
+def test_a_run_that_cannot_be_used_gets_one_line(
+    longgame, run, dataset, tmp_path, file, edit, cause
+):
+    copy = shutil.copytree(run, tmp_path / "run")
+    (copy / file).write_bytes(edit((copy / file).read_bytes()))
+    outcome = longgame("sc2", "evaluate", copy, dataset)
+    assert outcome.status == 2
+    assert cause in outcome.errors[0]
+
+
+def test_swapped_arguments_and_unknown_splits_are_named(longgame, run, dataset):
+    assert "not a longgame StarCraft II run" in longgame("sc2", "evaluate", dataset, run).err
+    assert "no split 'dev'" in longgame("sc2", "evaluate", run, dataset, "--split", "dev").err
+
+
+def test_an_even_chance_is_half_right():
+    chances, won = np.array([0.5, 0.6, 0.6, 0.1]), np.array([True, True, False, False])
+    assert win_accuracy(chances, won).tolist() == [0.5, 1, 0, 1]
+
+
+def test_intervals_resample_games_not_rows():
+    tally = Tally()
+    for game in range(100):
+        tally.add_game({"score": np.array([game % 2] * 500 + [np.nan])})
+    assert tally.mean("score") == 0.5
+    # The standard error of 100 coin tosses is 0.05.
+    assert tally.interval("score") == pytest.approx((0.402, 0.598), abs=0.02)
+
+
+def test_calibration_error_weighs_bins_by_their_rows():
+    calibration = Calibration()
+    calibration.add_game(np.array([0.25] * 4 + [1.0]), np.array([1, 0, 0, 0, 0], bool))
+    assert calibration.error == pytest.approx(0.2)

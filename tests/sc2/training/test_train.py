@@ -1,0 +1,98 @@
+import json
+import shutil
+
+import pytest
+
+from longgame import LonggameError, sc2
+from longgame.sc2.training import runs
+from longgame.sc2.training.fit import Trainer
+from tests.sc2.support.games import save_games
+
+
+@pytest.fixture
+def no_export(monkeypatch, run):
+    """The export takes longer than these tests' training, which is what they look at."""
+    monkeypatch.setattr(runs, "export_onnx", lambda _, path: shutil.copy(run / "model.onnx", path))
+
+
+def weights(folder):
+    return (folder / "weights.safetensors").read_bytes()
+
+
+def test_a_planted_signal_is_learnt(run, dataset):
+    scores = sc2.evaluate(run, dataset)
+    for view in (scores, scores["player_view"]):
+        assert view["win"]["accuracy"] > 0.85
+        assert view["build"]["accuracy"] > 0.9 > 0.4 > view["build"]["commonest_accuracy"]
+
+
+def test_a_random_winner_stays_at_chance(tmp_path):
+    """These games differ by winner only in their result and in who leaves."""
+    for split, seeds in (("train", range(60)), ("test", range(100, 200))):
+        save_games(tmp_path / "in" / split, seeds, seconds=120, signal=False)
+    sc2.ingest(tmp_path / "in", tmp_path / "data")
+    sc2.train(tmp_path / "data", tmp_path / "run", epochs=12)
+    scores = sc2.evaluate(tmp_path / "run", tmp_path / "data")
+    assert scores["win"]["log_loss"] > 0.66
+    assert scores["player_view"]["win"]["log_loss"] > 0.66
+    assert scores["build"]["accuracy"] > 0.9
+
+
+@pytest.mark.usefixtures("no_export")
+def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch):
+    sc2.train(dataset, tmp_path / "whole", epochs=3)
+    train_epoch, epochs = Trainer.train_epoch, []
+
+    def stop_in_the_third(trainer, epoch, advance):
+        epochs.append(epoch)
+        loss = train_epoch(trainer, epoch, advance)
+        if len(epochs) == 3:
+            raise KeyboardInterrupt
+        return loss
+
+    monkeypatch.setattr(Trainer, "train_epoch", stop_in_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        sc2.train(dataset, tmp_path / "stopped", epochs=3)
+    with pytest.raises(LonggameError, match="--resume"):
+        sc2.Model(tmp_path / "stopped")
+    sc2.train(dataset, tmp_path / "stopped", epochs=3, resume=True)
+    assert epochs == [0, 1, 2, 2]
+    assert weights(tmp_path / "stopped") == weights(tmp_path / "whole")
+
+    sc2.train(dataset, tmp_path / "reseeded", epochs=3, seed=1)
+    assert weights(tmp_path / "reseeded") != weights(tmp_path / "whole")
+
+
+@pytest.mark.usefixtures("no_export")
+def test_a_matchup_takes_its_games_in_either_order(longgame, dataset, tmp_path):
+    outcome = longgame(
+        "sc2", "train", dataset, "--out", tmp_path, "--matchup", "tvp", "--epochs", 1
+    )
+    assert outcome.status == 0
+    assert "no validation games" in outcome.err
+    assert len(json.loads((tmp_path / "games.json").read_text())["train"]) == 20
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], "already holds a run"),
+        (["--resume", "--epochs", 12, "--seed", 5], "started with seed 0, not 5"),
+        (["--matchup", "PvP"], "no PvP game"),
+        (["--matchup", "XvY"], "not a matchup"),
+        (["--preset", "huge"], "no preset 'huge'"),
+        (["--epochs", 0], "1 or more epochs"),
+    ],
+)
+def test_a_finished_run_is_never_overwritten(longgame, dataset, run, options, cause):
+    before = weights(run)
+    outcome = longgame("sc2", "train", dataset, "--out", run, *options)
+    assert outcome.status == 2
+    assert cause in outcome.errors[0]
+    assert weights(run) == before
+
+
+def test_a_run_does_not_resume_on_other_games(run, tmp_path):
+    sc2.ingest(save_games(tmp_path / "train", range(2)), tmp_path / "data")
+    with pytest.raises(LonggameError, match="started on other games"):
+        sc2.train(tmp_path / "data", run, epochs=12, resume=True)
