@@ -1,0 +1,34 @@
+# Each target sets up the virtual environment that it needs.
+PYTHON ?= python3
+DEMO_ENV ?= .venv-demo
+DEV_ENV ?= .venv
+SHIPPED = src/longgame/sc2/models/shipped
+
+.PHONY: demo test lint sc2-weights
+
+demo: $(DEMO_ENV)/installed
+	$(DEMO_ENV)/bin/longgame demo
+
+test: $(DEV_ENV)/installed
+	$(DEV_ENV)/bin/pytest
+
+lint: $(DEV_ENV)/installed
+	$(DEV_ENV)/bin/ruff check .
+	$(DEV_ENV)/bin/ruff format --check .
+	$(DEV_ENV)/bin/mypy
+
+# Rebuilds the shipped StarCraft model: make sc2-weights REPLAYS=folder
+sc2-weights: $(DEV_ENV)/installed
+	$(DEV_ENV)/bin/longgame sc2 ingest "$(REPLAYS)" --out data/shipped
+	$(DEV_ENV)/bin/longgame sc2 train data/shipped --out runs/shipped --resume
+	cp $(addprefix runs/shipped/,run.json model.onnx baselines.json games.json) $(SHIPPED)
+
+$(DEMO_ENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(DEMO_ENV)
+	$(DEMO_ENV)/bin/pip install --quiet --editable .
+	touch $@
+
+$(DEV_ENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(DEV_ENV)
+	$(DEV_ENV)/bin/pip install --quiet --editable ".[dev]"
+	touch $@
