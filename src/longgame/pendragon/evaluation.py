@@ -1,0 +1,102 @@
+"""Measures how often a team wins."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from longgame.core.compiling import announce_compiling
+from longgame.core.errors import LonggameError
+from longgame.core.terminal import progress_bar
+from longgame.pendragon.game.level_files import LevelLike
+from longgame.pendragon.teams import Team, TeamLike, load_team, random_team
+from longgame.rl.rollout import steps
+
+MAX_GAMES = 100_000_000
+_BATCH = 2048
+_Z_95 = 1.959964
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A team's record on one level."""
+
+    level: str
+    games: int
+    win_rate: float
+    interval: tuple[float, float]
+    """Wilson's 95% interval for the win rate."""
+    mean_turns: float
+    """Over all games, won or lost."""
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"wins {self.win_rate:.2%} (95% interval {low:.2%} to {high:.2%}), "
+            f"{self.mean_turns:.1f} turns on average"
+        )
+
+
+def evaluate(
+    team: TeamLike = None, level: LevelLike | None = None, *, games: int = 10_000, seed: int = 0
+) -> Evaluation:
+    """Play `games` battles and count the wins. No seed gives battles that training used.
+
+    Args:
+        team: A run's folder, "random" for the baseline, or None for the shipped team.
+        level: A level, its name or its file. By default the one that the team was trained on, or
+            "hard" if it was trained on several.
+    """
+    return measure(load_team(team, level), games, seed)
+
+
+def evaluate_baseline(team: TeamLike, level: LevelLike | None, games: int, seed: int) -> Evaluation:
+    """Random play's record in the battles that `evaluate` deals to `team`."""
+    return measure(random_team(load_team(team, level).level), games, seed)
+
+
+def measure(team: Team, games: int, seed: int) -> Evaluation:
+    check_games(games)
+    battles = team.battles()
+    rng = generator(seed)
+    wins = turns = 0
+    with announce_compiling("the Pendragon rules"):
+        for size in _batches(games):
+            # Every team meets the same battles, however much chance its own choices use.
+            dealing, choosing = rng.spawn(2)
+            battles.reset(size, dealing)
+            for _ in steps(battles, team.policies, choosing):
+                pass
+            wins += int(battles.won().sum())
+            turns += int(battles.state["turn"].sum())
+    return Evaluation(team.level.name, games, wins / games, wilson(wins, games), turns / games)
+
+
+def _batches(games: int) -> Iterator[int]:
+    with progress_bar(enabled=games > 10 * _BATCH) as bar:
+        task = bar.add_task("Playing", total=games)
+        for played in range(0, games, _BATCH):
+            yield min(_BATCH, games - played)
+            bar.advance(task, min(_BATCH, games - played))
+
+
+def wilson(wins: int, games: int) -> tuple[float, float]:
+    centre = (wins + _Z_95**2 / 2) / (games + _Z_95**2)
+    half = _Z_95 * math.sqrt(wins * (games - wins) / games + _Z_95**2 / 4) / (games + _Z_95**2)
+    return (centre - half if wins else 0.0, centre + half if wins < games else 1.0)
+
+
+def check_games(games: int) -> None:
+    if not 1 <= games <= MAX_GAMES:
+        raise LonggameError(f"cannot play {games} games; give a number from 1 to {MAX_GAMES:,}")
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**63:
+        raise LonggameError(f"cannot use the seed {seed}; give a whole number from 0 to 2**63 - 1")
+
+
+def generator(seed: int) -> np.random.Generator:
+    check_seed(seed)
+    return np.random.default_rng(seed)

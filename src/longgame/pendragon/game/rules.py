@@ -1,0 +1,357 @@
+"""The rules of the battle, compiled. Nothing else in the package changes a battle.
+
+A turn: the three heroes each pass or use a skill, five cards are dealt, the picker plays three,
+and the enemy strikes. Each roll is made only when it takes effect, so a battle's record never
+holds anything that a player could not know, apart from `dice`.
+
+`battle` and `level` are single records of `state.BATTLE` and `state.LEVEL`. The kernels trust
+their arguments; `batch.Battles` first puts them through `are_games` and `first_refusal`.
+"""
+
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from longgame.pendragon.game.heroes import PARTY_SIZE
+from longgame.pendragon.game.state import CARDS_PER_HERO, EFFECTS, HAND_SIZE, SKILLS, Records
+
+Record = Any
+Indices = NDArray[np.int64]
+
+PASS = 0
+PICKER = 3
+OVER = -1
+BUSTER, ARTS, QUICK = 0, 1, 2
+
+# The 60 ordered picks of three places in the hand, in lexicographic order.
+PICKS = np.array(list(permutations(range(HAND_SIZE), 3)))
+
+# [colour, position in the pick]
+CARD_DAMAGE = np.array([[1.5, 1.8, 2.1], [1.0, 1.2, 1.4], [0.8, 0.96, 1.12]])
+CARD_NP = np.array([[0.0, 0.0, 0.0], [4.0, 5.0, 6.0], [2.0, 3.0, 4.0]])
+CARD_STARS = np.array([[1.0, 2.0, 3.0], [0.0, 0.0, 0.0], [4.0, 6.0, 8.0]])
+
+FULL_GAUGE = 100.0
+# Sums such as 1.2 * 15 fall a hair short in binary; thresholds behave as in exact arithmetic.
+TOLERANCE = 1e-9
+
+# The columns of a preview: what a pick would deal, and what it would leave for the next turn.
+DAMAGE, CRITICAL_DAMAGE, STARS, GAUGES = 0, 1, 2, 3
+PREVIEW_COLUMNS = GAUGES + PARTY_SIZE
+
+
+@njit(cache=True)
+def _roll(battle: Record, low: int, high: int) -> int:
+    """A uniform whole number from `low` to `high`, by SplitMix64."""
+    battle.dice += np.uint64(0x9E3779B97F4A7C15)
+    bits = battle.dice
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    bits ^= bits >> np.uint64(31)
+    return low + int(((bits >> np.uint64(32)) * np.uint64(high - low + 1)) >> np.uint64(32))
+
+
+@njit(cache=True)
+def _add_effect(battle: Record, level: Record, effect: int) -> None:
+    """Count one live effect towards this turn."""
+    for hero in range(PARTY_SIZE):
+        if battle.reach[effect] >> hero & 1:
+            battle.np_due[hero] += level.effect_np[effect]
+            for colour in range(3):
+                battle.card_bonus[hero, colour] += level.effect_card_bonus[effect, colour]
+    battle.crit_bonus += level.effect_crit[effect]
+    battle.stars_due += level.effect_stars[effect]
+    battle.heal_due += level.effect_heal[effect]
+    battle.guarded |= bool(level.effect_guard[effect])
+
+
+@njit(cache=True)
+def _use_skill(battle: Record, level: Record, hero: int, action: int) -> None:
+    if action != PASS:
+        effect = level.action_effect[hero, action]
+        battle.used[effect] = True
+        battle.turns_left[effect] = level.effect_turns[effect]
+        battle.reach[effect] = level.action_reach[hero, action]
+        _add_effect(battle, level, effect)
+
+
+@njit(cache=True)
+def _pay_stars_and_healing(battle: Record, level: Record) -> None:
+    battle.stars += battle.stars_due
+    battle.team_hp = min(battle.team_hp + battle.heal_due, level.team_hp)
+    battle.stars_due = 0.0
+    battle.heal_due = 0.0
+
+
+@njit(cache=True)
+def _deal(battle: Record) -> None:
+    """Deal five of the fifteen cards; all fifteen are reshuffled every turn."""
+    dealt = 0  # bit c is set once card c is in the hand
+    for place in range(HAND_SIZE):
+        card = _roll(battle, 0, PARTY_SIZE * CARDS_PER_HERO - 1)
+        while dealt >> card & 1:
+            card = _roll(battle, 0, PARTY_SIZE * CARDS_PER_HERO - 1)
+        dealt |= 1 << card
+        battle.hand[place] = card
+
+
+@njit(cache=True)
+def _crit_percent(battle: Record) -> int:
+    return min(100, int(2 * battle.stars + TOLERANCE))
+
+
+@njit(cache=True)
+def _fires(battle: Record, hero: int) -> bool:
+    return bool(battle.gauge[hero] + battle.np_due[hero] >= FULL_GAUGE - TOLERANCE)
+
+
+@njit(cache=True)
+def _np_damage(battle: Record, level: Record) -> float:
+    """The damage of the NPs that fire this turn. No bonus or critical hit changes it."""
+    damage = 0.0
+    for hero in range(PARTY_SIZE):
+        if _fires(battle, hero):
+            damage += level.np_damage[hero]
+    return damage
+
+
+@njit(cache=True)
+def _gauge_before_cards(battle: Record, hero: int) -> float:
+    return 0.0 if _fires(battle, hero) else float(battle.gauge[hero] + battle.np_due[hero])
+
+
+@njit(cache=True, inline="always")
+def _card_yield(
+    battle: Record, level: Record, pick: int
+) -> tuple[float, float, tuple[float, float, float], bool]:
+    """A pick's damage before any critical hit, its stars, its NP by hero, and whether it chains."""
+    lead = level.deck[battle.hand[PICKS[pick, 0]]]
+    damage = stars = first_np = second_np = third_np = 0.0
+    chained = True
+    for position in range(3):
+        card = battle.hand[PICKS[pick, position]]
+        colour, owner = level.deck[card], card // CARDS_PER_HERO
+        chained &= colour == lead
+        multiplier = level.power[owner] + battle.card_bonus[owner, colour]
+        damage += CARD_DAMAGE[colour, position] * multiplier
+        stars += CARD_STARS[colour, position]
+        gain = CARD_NP[colour, position] * (2.0 if lead == ARTS else 1.0)
+        credited = 1 if level.slip and owner == 2 else owner
+        first_np += gain * (credited == 0)
+        second_np += gain * (credited == 1)
+        third_np += gain * (credited == 2)
+
+    shared_np = 0.0
+    if lead == BUSTER:
+        damage *= 1.5 * (1.2 if chained else 1.0)
+    elif lead == QUICK:
+        stars = 1.2 * stars + (10.0 if chained else 0.0)
+    elif chained:
+        shared_np = 20.0
+    gains = (first_np + shared_np, second_np + shared_np, third_np + shared_np)
+    return damage, stars, gains, chained
+
+
+@njit(cache=True)
+def _crit_factor(battle: Record) -> float:
+    return float(2.0 + battle.crit_bonus)
+
+
+@njit(cache=True)
+def _play_cards(battle: Record, level: Record, pick: int, critical: bool) -> None:
+    """Fire the full gauges, play the cards and set up the next turn, all but the enemy's blow."""
+    damage, stars, gains, chained = _card_yield(battle, level, pick)
+    if critical:
+        damage *= _crit_factor(battle)
+    battle.damage_dealt = damage + _np_damage(battle, level)
+    battle.was_critical = critical
+    battle.chained = chained
+    battle.stars = stars
+    for hero in range(PARTY_SIZE):
+        battle.fired[hero] = _fires(battle, hero)
+        battle.gauge[hero] = _gauge_before_cards(battle, hero) + gains[hero]
+
+    # Both sides lose HP at the same moment, so a wave strikes even on the turn that it falls.
+    for end in range(2):
+        battle.incoming[end] = 0 if battle.guarded else level.wave_damage[battle.wave, end]
+    battle.enemy_hp -= battle.damage_dealt
+    if battle.enemy_hp <= TOLERANCE:
+        battle.wave += 1
+        battle.enemy_hp = level.wave_hp[battle.wave] if battle.wave < level.waves else 0.0
+    _age_effects(battle, level)
+
+
+@njit(cache=True)
+def _age_effects(battle: Record, level: Record) -> None:
+    """Take a turn off every effect, grant NP effects, and total what the next turn gets."""
+    for effect in range(EFFECTS):
+        battle.turns_left[effect] = max(0, battle.turns_left[effect] - 1)
+    for hero in range(PARTY_SIZE):
+        # As in the author's code, the effect comes with a gauge that is full after the cards.
+        if battle.gauge[hero] >= FULL_GAUGE - TOLERANCE:
+            battle.turns_left[SKILLS + hero] = level.effect_turns[SKILLS + hero]
+            battle.reach[SKILLS + hero] = level.np_reach[hero]
+        battle.np_due[hero] = 0.0
+        for colour in range(3):
+            battle.card_bonus[hero, colour] = 0.0
+    battle.crit_bonus = 0.0
+    battle.guarded = False
+    for effect in range(EFFECTS):
+        if battle.turns_left[effect] > 0:
+            _add_effect(battle, level, effect)
+
+
+@njit(cache=True)
+def _take_blow(battle: Record, level: Record) -> None:
+    battle.damage_taken = _roll(battle, battle.incoming[0], battle.incoming[1])
+    battle.incoming[0] = battle.incoming[1] = 0
+    battle.team_hp -= battle.damage_taken
+    survived = battle.team_hp > TOLERANCE
+    if survived and battle.wave < level.waves:
+        battle.turn += 1
+        battle.to_act = 0
+    else:
+        battle.won = survived
+        battle.to_act = OVER
+
+
+@njit(cache=True)
+def start(battles: Records, levels: Records) -> None:
+    """Set up zeroed battles whose `level` and `dice` are filled in."""
+    for battle in battles:
+        level = levels[battle.level]
+        battle.turn = 1
+        battle.team_hp = level.team_hp
+        battle.enemy_hp = level.wave_hp[0]
+        for hero in range(PARTY_SIZE):
+            battle.gauge[hero] = level.start_np[hero]
+
+
+@njit(cache=True)
+def step(
+    battles: Records, levels: Records, games: Indices, actions: Indices
+) -> NDArray[np.float32]:
+    """Make the next decision of each of `games`; return the rewards, [game, agent]."""
+    rewards = np.zeros((len(games), PARTY_SIZE + 1), np.float32)
+    for row in range(len(games)):
+        battle = battles[games[row]]
+        level = levels[battle.level]
+        if battle.to_act == PICKER:
+            critical = _roll(battle, 1, 100) <= _crit_percent(battle)
+            _play_cards(battle, level, actions[row], critical)
+            _take_blow(battle, level)
+            if battle.to_act == OVER:
+                for agent in range(PARTY_SIZE + 1):
+                    rewards[row, agent] = 1 if battle.won else -1
+        else:
+            _use_skill(battle, level, battle.to_act, actions[row])
+            battle.to_act += 1
+            if battle.to_act == PICKER:
+                _pay_stars_and_healing(battle, level)
+                _deal(battle)
+    return rewards
+
+
+@njit(cache=True)
+def _is_legal(battle: Record, level: Record, agent: int, action: int) -> bool:
+    """Every pick is legal, and so is passing. Each skill works once per battle."""
+    if agent == PICKER:
+        return 0 <= action < len(PICKS)
+    if not 0 <= action < level.actions[agent]:
+        return False
+    return action == PASS or not battle.used[level.action_effect[agent, action]]
+
+
+@njit(cache=True)
+def are_games(battles: Records, games: Indices) -> bool:
+    in_range = True
+    for game in games:
+        in_range &= 0 <= game < len(battles)
+    return in_range
+
+
+@njit(cache=True)
+def first_refusal(
+    battles: Records, levels: Records, games: Indices, agent: int, actions: Indices
+) -> int:
+    """The first row that repeats a game, is out of turn or is illegal; -1 if there is none."""
+    listed = np.zeros(len(battles), np.bool_)
+    for row in range(len(games)):
+        battle = battles[games[row]]
+        is_due = battle.to_act == agent and not listed[games[row]]
+        if not (is_due and _is_legal(battle, levels[battle.level], agent, actions[row])):
+            return row
+        listed[games[row]] = True
+    return -1
+
+
+@njit(cache=True)
+def mark_legal(
+    battles: Records, levels: Records, games: Indices, hero: int, mask: NDArray[np.bool_]
+) -> None:
+    """Fill `mask` [game, action] for a hero."""
+    for row in range(len(games)):
+        battle = battles[games[row]]
+        level = levels[battle.level]
+        for action in range(mask.shape[1]):
+            mask[row, action] = _is_legal(battle, level, hero, action)
+
+
+@njit(cache=True)
+def preview_picks(battles: Records, levels: Records, games: Indices) -> NDArray[np.float64]:
+    """What a player can work out about each pick: [game, pick, PREVIEW_COLUMNS]."""
+    previews = np.empty((len(games), len(PICKS), PREVIEW_COLUMNS))
+    for row in range(len(games)):
+        battle = battles[games[row]]
+        level = levels[battle.level]
+        np_damage = _np_damage(battle, level)
+        gauges = (
+            _gauge_before_cards(battle, 0),
+            _gauge_before_cards(battle, 1),
+            _gauge_before_cards(battle, 2),
+        )
+        for pick in range(len(PICKS)):
+            damage, stars, gains, _ = _card_yield(battle, level, pick)
+            previews[row, pick, DAMAGE] = np_damage + damage
+            previews[row, pick, CRITICAL_DAMAGE] = np_damage + damage * _crit_factor(battle)
+            previews[row, pick, STARS] = stars
+            for hero in range(PARTY_SIZE):
+                previews[row, pick, GAUGES + hero] = gauges[hero] + gains[hero]
+    return previews
+
+
+@njit(cache=True)
+def crit_chances(battles: Records, games: Indices) -> NDArray[np.float64]:
+    """The chance that the cards about to be picked are critical."""
+    chances = np.empty(len(games))
+    for row in range(len(games)):
+        chances[row] = _crit_percent(battles[games[row]]) / 100
+    return chances
+
+
+@njit(cache=True)
+def imagine_skills(battles: Records, levels: Records, games: Indices, actions: Indices) -> Records:
+    """Copies of `games` after the heroes' `actions` [game, hero], before any card is dealt."""
+    imagined = np.empty(len(games), battles.dtype)
+    for row in range(len(games)):
+        imagined[row] = battles[games[row]]
+        battle = imagined[row]
+        for hero in range(PARTY_SIZE):
+            _use_skill(battle, levels[battle.level], hero, actions[row, hero])
+    return imagined
+
+
+@njit(cache=True)
+def imagine_cards(
+    battles: Records, levels: Records, games: Indices, picks: Indices, critical: NDArray[np.bool_]
+) -> Records:
+    """Copies of `games` after `picks`, before the enemy's blow is rolled."""
+    imagined = np.empty(len(games), battles.dtype)
+    for row in range(len(games)):
+        imagined[row] = battles[games[row]]
+        battle = imagined[row]
+        _play_cards(battle, levels[battle.level], picks[row], critical[row])
+    return imagined
