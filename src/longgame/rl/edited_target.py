@@ -101,7 +101,7 @@ class EditedTarget(Agent):
         return policies.exploring(greedy, self.explorer, 1 - greedy_chance)(observation, rng)
 
     def learn(self, decisions: Decisions, rng: np.random.Generator, progress: float) -> Metrics:
-        head = self.settings.head
+        settings, head = self.settings, self.settings.head
         inputs = tensors(decisions.observation)
         with torch.no_grad():
             outputs = _ACTIVATIONS[head](self.network(*inputs))
@@ -109,12 +109,10 @@ class EditedTarget(Agent):
         actions = torch.from_numpy(decisions.actions)
         targets = edit_targets(outputs, actions, rewards, inputs[-1], head)
 
+        # Only a linear head's gradient is unbounded; the author clips it at the same norm.
+        max_norm = 2.0 if head == "linear" else None
         losses = []
-        for rows in minibatches(
-            len(decisions), self.settings.batch_size, self.settings.epochs, rng
-        ):
+        for rows in minibatches(len(decisions), settings.batch_size, settings.epochs, rng):
             scores = self.network(*tensors(decisions.observation.take(rows)))
-            # Only a linear head's gradient is unbounded; the author clips it at the same norm.
-            max_norm = 2.0 if head == "linear" else None
             losses.append(self.descend(_LOSSES[head](scores, targets[rows]), max_norm))
         return {"loss": float(np.mean(losses)), "lowest_output": outputs.min().item()}

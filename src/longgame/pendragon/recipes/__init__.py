@@ -1,0 +1,1 @@
+"""The ways to train a team. They need the `train` extra."""

@@ -1,0 +1,96 @@
+"""The `best` recipe: search with a learnt value, distilled into the four agents as it improves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from torch import nn
+
+from longgame.pendragon.game.batch import AGENT_NAMES, Battles, View
+from longgame.pendragon.game.levels import Level
+from longgame.pendragon.game.rules import PICKER
+from longgame.pendragon.recipes.curriculum import default_mix
+from longgame.pendragon.recipes.search import Value
+from longgame.pendragon.recipes.self_play import SearchSettings, SelfPlay, preferences
+from longgame.rl.distil import Student
+from longgame.rl.learner import Learner, Metrics
+from longgame.rl.networks import network_for, reproducible, scorer
+
+
+@dataclass(frozen=True)
+class BestSettings:
+    search: SearchSettings = field(default_factory=SearchSettings)
+    games_per_iteration: int = 512
+    """At most; a short run takes fewer, to make `least_iterations`."""
+    least_iterations: int = 32
+    value_layers: tuple[int, ...] = (128, 96, 64)
+    agent_layers: tuple[int, ...] = (128, 64)
+    pick_layers: tuple[int, ...] = (64, 32)
+    """Of the part of the picker that runs once for each pick."""
+    learning_rate: float = 4e-3
+    """For the first third of the run; it then falls linearly to about 0."""
+    value_batch_size: int = 320
+    agent_batch_size: int = 512
+    trace: float = 0.85
+    """The lambda of the value network's targets."""
+    temperature: float = 0.02
+    """Of the probabilities that the agents imitate."""
+    heroes_start: float = 0.5
+    """The share of the run before the heroes start to learn, while the search is still unsure."""
+
+
+class BestRecipe:
+    """Trains on `level`, or by default on the three named levels and random variations."""
+
+    view: View = "player"
+    name = "team"
+
+    def __init__(
+        self, level: Level | None, seed: int, games: int, settings: BestSettings | None = None
+    ) -> None:
+        self.settings = settings = settings or BestSettings()
+        self.iterations = max(games // settings.games_per_iteration, settings.least_iterations)
+        self.iterations = min(self.iterations, games)
+        self.games_per_iteration = games // self.iterations
+        battles = Battles(level or default_mix(np.random.default_rng(seed)), merge_picks=True)
+        with reproducible(seed):
+            self.value = Value(settings.value_layers)
+            self.students = [
+                Student(network_for(spec, settings.agent_layers, settings.pick_layers))
+                for spec in battles.agents
+            ]
+        picker = scorer(self.students[PICKER].network)
+        self.self_play = SelfPlay(battles, self.value, picker, settings.search)
+
+    @property
+    def networks(self) -> Sequence[nn.Module]:
+        return [student.network for student in self.students]
+
+    @property
+    def learners(self) -> dict[str, Learner]:
+        return {"value": self.value, **dict(zip(AGENT_NAMES, self.students, strict=True))}
+
+    def stages(self) -> Iterator["BestRecipe"]:
+        yield self
+
+    def iterate(self, progress: float, rng: np.random.Generator) -> Metrics:
+        settings, battles = self.settings, self.self_play.battles
+        for learner in self.learners.values():
+            learner.set_learning_rate(settings.learning_rate * min(1, 1.5 * (1 - progress)))
+
+        self.self_play.play(self.games_per_iteration, rng)
+        targets = self.self_play.value_targets(settings.trace)
+        metrics: Metrics = {
+            "games": self.games_per_iteration,
+            "decisions": len(AGENT_NAMES) * int(battles.state["turn"].sum()),
+            "search/win_rate": float(battles.won().mean()),
+            "value/error": self.value.fit(*targets, settings.value_batch_size, rng),
+        }
+        for agent, student in enumerate(self.students):
+            # The search needs the picker's shortlist from the start.
+            if agent == PICKER or progress >= settings.heroes_start:
+                seen, values = self.self_play.lessons(agent)
+                taught = preferences(values, seen.mask, settings.temperature)
+                divergence = student.imitate(seen, taught, settings.agent_batch_size, rng)
+                metrics[f"{AGENT_NAMES[agent]}/kl"] = divergence
+        return metrics

@@ -1,0 +1,133 @@
+"""Trains a team into a run's folder. PyTorch is imported only once the request is found sound."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ValidationError
+
+from longgame.core.compiling import announce_compiling
+from longgame.core.errors import LonggameError, require_train_extra
+from longgame.core.files import Format
+from longgame.core.folders import claim_folder
+from longgame.core.terminal import note
+from longgame.pendragon.evaluation import check_games, check_seed
+from longgame.pendragon.game.batch import Battles
+from longgame.pendragon.game.level_files import LevelLike, load_level
+from longgame.pendragon.game.levels import NAMED_LEVELS, Level
+from longgame.pendragon.teams import RUN_FILE, TEAM_FILE, TEAM_FORMAT, TeamCard
+
+RecipeName = Literal["best", "article"]
+
+RUN_FORMAT = Format("Pendragon run", 1)
+DEFAULT_GAMES = {"best": 250_000, "article": 100_000}
+
+
+class RunSettings(BaseModel):
+    """The content of `run.json`: all that decides which team a run gives."""
+
+    recipe: RecipeName
+    level: Level | None
+    seed: int
+    games: int
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate(RUN_FORMAT.read(path))
+        except ValidationError:
+            raise LonggameError(f"{path}: damaged; restore it, or name a new folder") from None
+
+
+def train(
+    out: str | os.PathLike[str],
+    recipe: str | None = None,
+    level: LevelLike | None = None,
+    *,
+    seed: int | None = None,
+    games: int | None = None,
+    resume: bool = False,
+) -> Path:
+    """Train four agents, and return the run's folder, which `evaluate` and `watch` take.
+
+    Args:
+        out: A new or empty folder.
+        recipe: "best" (the default) or "article".
+        level: The level to train on. By default "best" trains one team for all the named levels,
+            and "article" trains on "hard".
+        seed: 0 by default. The same seed gives the same team.
+        games: How many games to learn from; each recipe has its own default.
+        resume: Go on with the run in `out`, if there is one. Whatever is left out is as it began.
+    """
+    require_train_extra("longgame pendragon train")
+    if recipe is not None and recipe not in DEFAULT_GAMES:
+        raise LonggameError(f"there is no recipe '{recipe}'; use best or article")
+    if seed is not None:
+        check_seed(seed)
+    if games is not None:
+        check_games(games)
+    chosen = None if level is None else _spelt_out(load_level(level))
+    asked = {"recipe": recipe, "level": chosen, "seed": seed, "games": games}
+    asked = {name: value for name, value in asked.items() if value is not None}
+
+    folder = Path(out)
+    with claim_folder(folder, "pendragon-run"):
+        if (folder / RUN_FILE).exists():
+            settings = _settings_to_resume(folder, asked, resume=resume)
+        else:
+            defaults = {"recipe": "best", "level": None, "seed": 0}
+            settings = RunSettings.model_validate(
+                {**defaults, "games": DEFAULT_GAMES[recipe or "best"], **asked}
+            )
+            RUN_FORMAT.write(folder / RUN_FILE, settings.model_dump(mode="json"))
+        if (folder / TEAM_FILE).exists():
+            note(f"{folder} is already finished.")
+        else:
+            _run(folder, settings)
+    return folder
+
+
+def _spelt_out(level: Level) -> Level:
+    """The level with its heroes' definitions, so that a stored run does not lean on built-ins."""
+    return level.model_copy(update={"hero": tuple(dict.fromkeys(level.party))})
+
+
+def _settings_to_resume(folder: Path, asked: Mapping[str, object], *, resume: bool) -> RunSettings:
+    if not resume:
+        if (folder / TEAM_FILE).exists():
+            raise LonggameError(f"{folder}: holds a finished run; name a new folder")
+        raise LonggameError(
+            f"{folder}: holds an unfinished run; add --resume, or name a new folder"
+        )
+    settings = RunSettings.read(folder / RUN_FILE)
+    for name, value in asked.items():
+        if value != getattr(settings, name):
+            began = "another level" if name == "level" else f"--{name} {getattr(settings, name)}"
+            raise LonggameError(
+                f"{folder}: this run began with {began}; leave --{name} out, or name a new folder"
+            )
+    return settings
+
+
+def _run(folder: Path, settings: RunSettings) -> None:
+    from longgame.pendragon.recipes.article import ArticleRecipe
+    from longgame.pendragon.recipes.best import BestRecipe
+    from longgame.rl.export import export_network
+    from longgame.rl.exported import checksum
+    from longgame.rl.training import fit
+
+    recipe_class = BestRecipe if settings.recipe == "best" else ArticleRecipe
+    recipe = recipe_class(settings.level, settings.seed, settings.games)
+    with announce_compiling("the Pendragon rules"):
+        for stage in recipe.stages():
+            fit(stage, settings.seed, folder)
+
+    note("Exporting the four agents.")
+    level = settings.level or _spelt_out(NAMED_LEVELS["hard"])
+    checksums = []
+    for spec, network in zip(Battles(level, recipe.view).agents, recipe.networks, strict=True):
+        export_network(network, spec, folder / f"{spec.name}.onnx")
+        checksums.append(checksum(folder / f"{spec.name}.onnx"))
+    card = {**dict(settings), "view": recipe.view, "level": level, "checksums": checksums}
+    TEAM_FORMAT.write(folder / TEAM_FILE, TeamCard.model_validate(card).model_dump(mode="json"))
