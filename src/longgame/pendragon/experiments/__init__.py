@@ -1,0 +1,1 @@
+"""The article's experiments: what they are, running them, and their report."""

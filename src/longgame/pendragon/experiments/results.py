@@ -1,0 +1,74 @@
+"""What the study measures about a team, and the study's stored form."""
+
+from statistics import fmean
+
+import numpy as np
+from pydantic import BaseModel
+
+from longgame.core.files import Format
+from longgame.pendragon.evaluation import generator
+from longgame.pendragon.game.rules import PASS, PICKER
+from longgame.pendragon.game.state import SKILLS
+from longgame.pendragon.teams import Team
+from longgame.rl.rollout import steps
+
+STUDY_FORMAT = Format("Pendragon study", 1)
+STUDY_FILE = "study.json"
+PAGE_FILE = "study.html"
+
+
+class Curves(BaseModel):
+    """The course of the heroes' training, at evenly spaced points."""
+
+    games: list[int]
+    win_rate: list[float]
+    """On hard, with no exploration, in battles kept apart from training and the final figures."""
+    lowest_output: list[float]
+
+
+class Trial(BaseModel):
+    """One condition with one seed."""
+
+    condition: str
+    seed: int
+    win_rates: dict[str, float]
+    """By level."""
+    skill_use: list[list[float]]
+    """On hard, the share of battles in which each of the nine skills is used in each wave."""
+    curves: Curves | None = None
+
+
+class Study(BaseModel):
+    """The content of `study.json`."""
+
+    games: int
+    test_games: int
+    trials: list[Trial] = []
+
+    def of(self, condition: str) -> list[Trial]:
+        return [trial for trial in self.trials if trial.condition == condition]
+
+    def win_rate(self, condition: str, level: str) -> str:
+        """The mean over seeds in per cent, then their range."""
+        rates = [100 * trial.win_rates[level] for trial in self.of(condition)]
+        spread = f" ({min(rates):.1f}-{max(rates):.1f})" if len(rates) > 1 else ""
+        return f"{fmean(rates):.1f}{spread}"
+
+    def skill_use(self, condition: str) -> list[list[float]]:
+        """The mean over seeds, [skill, wave]."""
+        by_seed = np.array([trial.skill_use for trial in self.of(condition)])
+        shares: list[list[float]] = by_seed.mean(axis=0).tolist()
+        return shares
+
+
+def measure_skill_use(team: Team, games: int, seed: int) -> list[list[float]]:
+    battles, rng = team.battles(), generator(seed)
+    battles.reset(games, rng)
+    counts = np.zeros((SKILLS, len(team.level.wave)))
+    for step in steps(battles, team.policies, rng):
+        if step.agent != PICKER:
+            used = step.actions != PASS
+            skills = battles.levels[0]["action_effect"][step.agent, step.actions[used]]
+            np.add.at(counts, (skills, battles.state["wave"][step.games[used]]), 1)
+    shares: list[list[float]] = (counts / games).tolist()
+    return shares

@@ -1,0 +1,62 @@
+"""Runs the study into a folder, one trial at a time, so that a second call goes on from there."""
+
+import os
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from longgame.core.errors import LonggameError, require_train_extra
+from longgame.core.folders import claim_folder
+from longgame.core.terminal import note
+from longgame.pendragon.evaluation import check_games
+from longgame.pendragon.experiments.design import CONDITIONS, PICKER_ONLY, RANDOM, SHIPPED, TRAINED
+from longgame.pendragon.experiments.report import write_report
+from longgame.pendragon.experiments.results import PAGE_FILE, STUDY_FILE, STUDY_FORMAT, Study
+
+MAX_SEEDS = 100
+_TEST_GAMES = 20_000
+
+
+def study(out: str | os.PathLike[str], *, seeds: int = 3, games: int = 100_000) -> Study:
+    """Repeat the article's experiments, and write `study.html` and `study.json` in `out`.
+
+    Trials that `out` already holds are kept, so a killed study goes on and more seeds add to it.
+
+    Args:
+        seeds: How many times each experiment runs, with seeds from 0.
+        games: How many games the heroes learn from in each run.
+    """
+    require_train_extra("longgame pendragon study")
+    check_games(games)
+    if not 1 <= seeds <= MAX_SEEDS:
+        raise LonggameError(f"cannot run {seeds} seeds; give a number from 1 to {MAX_SEEDS}")
+    from longgame.pendragon.experiments.trials import run_trial
+
+    folder = Path(out)
+    with claim_folder(folder, "pendragon-study"):
+        result = _so_far(folder / STUDY_FILE, games)
+        plan = [(RANDOM, 0), (SHIPPED, 0)]
+        plan += [(name, seed) for seed in range(seeds) for name in (PICKER_ONLY, *TRAINED)]
+        done = {(trial.condition, trial.seed) for trial in result.trials}
+        for number, (name, seed) in enumerate(plan, start=1):
+            if (name, seed) not in done:
+                note(f"[{number}/{len(plan)}] {CONDITIONS[name].label}, seed {seed}")
+                result.trials.append(run_trial(result, name, seed, folder / f"seed-{seed}"))
+                STUDY_FORMAT.write(folder / STUDY_FILE, result.model_dump(mode="json"))
+        write_report(result, folder / PAGE_FILE)
+    return result
+
+
+def _so_far(path: Path, games: int) -> Study:
+    if not path.exists():
+        return Study(games=games, test_games=min(games, _TEST_GAMES))
+    try:
+        earlier = Study.model_validate(STUDY_FORMAT.read(path))
+    except ValidationError:
+        raise LonggameError(f"{path}: damaged; restore it, or name a new folder") from None
+    if earlier.games != games:
+        raise LonggameError(
+            f"{path.parent}: this study began with --games {earlier.games}; give that, or name a "
+            "new folder"
+        )
+    return earlier

@@ -1,0 +1,1 @@
+"""One battle, turn by turn, in the terminal or as a page."""

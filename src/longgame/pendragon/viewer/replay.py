@@ -1,0 +1,143 @@
+"""Plays one battle and writes down, in a player's words, all that happened in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from longgame.pendragon.game import rules
+from longgame.pendragon.game.batch import Battles
+from longgame.pendragon.game.heroes import PARTY_SIZE, Hero
+from longgame.pendragon.game.levels import Level
+from longgame.pendragon.game.rules import OVER, PICKER, PICKS
+from longgame.pendragon.game.status import Card, Status, hand_of, status_of
+from longgame.pendragon.teams import Team
+
+_ONLY_GAME = np.zeros(1, np.int64)
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One agent's decision."""
+
+    agent: str
+    options: tuple[Option, ...]
+    """Every legal one, likeliest first."""
+    chosen: Option
+
+
+@dataclass(frozen=True)
+class Turn:
+    start: Status
+    skills: tuple[Choice, ...]
+    ready: Status
+    """After the skills, as the picker finds it."""
+    hand: tuple[Card, ...]
+    pick: Choice
+    played: tuple[int, ...]
+    """Places in the hand, from 0, in the order played."""
+    crit_chance: float
+    critical: bool
+    chained: bool
+    fired: tuple[str, ...]
+    """The heroes whose NP fired."""
+    damage_dealt: float
+    damage_taken: int
+    end: Status
+
+    @property
+    def events(self) -> list[str]:
+        """Whatever stood out, in words."""
+        events = [f"{hero}'s NP" for hero in self.fired]
+        if self.chained:
+            events.append(f"{self.hand[self.played[0]].colour.title()} chain")
+        if self.critical:
+            events.append("critical hit")
+        if self.end.waves_cleared > self.start.waves_cleared:
+            events.append(f"wave {self.start.wave} cleared")
+        if self.end.team_hp <= rules.TOLERANCE:
+            events.append("the team falls")
+        return events
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One battle, turn by turn."""
+
+    team: str
+    level: Level
+    seed: int
+    turns: tuple[Turn, ...]
+    won: bool
+
+
+def record(team: Team, seed: int, rng: np.random.Generator) -> Replay:
+    battles = team.battles()
+    battles.reset(1, rng)
+    turns = []
+    while battles.to_act()[0] != OVER:
+        turns.append(_play_turn(team, battles, rng))
+    return Replay(team.name, team.level, seed, tuple(turns), bool(battles.won()[0]))
+
+
+def _play_turn(team: Team, battles: Battles, rng: np.random.Generator) -> Turn:
+    level, battle = team.level, battles.state[0]  # a view, which follows the battle
+    start = status_of(battle, level)
+    skills = []
+    for slot, hero in enumerate(level.party):
+        action, probabilities = _decide(team, battles, slot, rng)
+        skills.append(_choice(hero.name, _skill_labels(hero, level), action, probabilities))
+
+    ready, hand = status_of(battle, level), hand_of(battle, level)
+    crit_chance = float(rules.crit_chances(battles.state, _ONLY_GAME)[0])
+    pick, probabilities = _decide(team, battles, PICKER, rng)
+    labels = [", ".join(hand[place].label for place in places) for places in PICKS]
+    return Turn(
+        start=start,
+        skills=tuple(skills),
+        ready=ready,
+        hand=hand,
+        pick=_choice("Picker", labels, pick, probabilities),
+        played=tuple(PICKS[pick].tolist()),
+        crit_chance=crit_chance,
+        critical=bool(battle["was_critical"]),
+        chained=bool(battle["chained"]),
+        fired=tuple(level.party[slot].name for slot in range(PARTY_SIZE) if battle["fired"][slot]),
+        damage_dealt=float(battle["damage_dealt"]),
+        damage_taken=int(battle["damage_taken"]),
+        end=status_of(battle, level),
+    )
+
+
+def _decide(
+    team: Team, battles: Battles, agent: int, rng: np.random.Generator
+) -> tuple[int, dict[int, float]]:
+    """Let the agent act; return its action, and each legal action's probability."""
+    observation = battles.observe(agent, _ONLY_GAME)
+    probabilities = team.preferences[agent](observation)[0]
+    actions = team.policies[agent](observation, rng)
+    battles.step(agent, _ONLY_GAME, actions)
+    legal = np.flatnonzero(observation.mask[0]).tolist()
+    return int(actions[0]), {action: float(probabilities[action]) for action in legal}
+
+
+def _skill_labels(hero: Hero, level: Level) -> list[str]:
+    labels = ["pass"]
+    for skill, ally in hero.skill_uses():
+        target = "" if ally is None else f" on {level.party[ally].name}"
+        labels.append(f"skill {skill + 1}{target}: {hero.skill[skill].describe()}")
+    return labels
+
+
+def _choice(agent: str, labels: list[str], action: int, probabilities: dict[int, float]) -> Choice:
+    """Actions that read the same, such as picks of twin cards, become one option."""
+    totals: dict[str, float] = {}
+    for legal, probability in probabilities.items():
+        totals[labels[legal]] = totals.get(labels[legal], 0.0) + probability
+    options = sorted(map(Option, totals, totals.values()), key=lambda option: -option.probability)
+    return Choice(agent, tuple(options), Option(labels[action], totals[labels[action]]))
