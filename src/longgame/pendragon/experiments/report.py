@@ -104,12 +104,12 @@ def _lowest_outputs(study: Study, names: Sequence[str]) -> Figure:
 def _skill_bars(study: Study, name: str) -> Figure:
     by_wave = np.transpose(study.skill_use(name))
     bars = [
-        {"type": "bar", "orientation": "h", "x": shares, "y": _SKILL_NAMES, "name": f"Wave {wave}"}
+        {"type": "bar", "orientation": "h", "x": shares, "y": _SKILL_NAMES, "name": str(wave)}
         for wave, shares in enumerate(by_wave, start=1)
     ]
     layout = {
         "barmode": "stack",
-        "legend": {"traceorder": "normal", "xref": "container"},
+        "legend": {"traceorder": "normal", "title": {"text": "Wave"}},
         "xaxis": {"tickformat": ".0%", "range": [0, 1]},
         "yaxis": {"autorange": "reversed", "ticksuffix": " "},
     }

@@ -86,11 +86,13 @@ class BestRecipe:
             "search/win_rate": float(battles.won().mean()),
             "value/error": self.value.fit(*targets, settings.value_batch_size, rng),
         }
+        # Smaller batches give a short run's agents as many steps in an iteration as a long run's.
+        batch_size = min(settings.agent_batch_size, max(64, self.games_per_iteration))
         for agent, student in enumerate(self.students):
             # The search needs the picker's shortlist from the start.
             if agent == PICKER or progress >= settings.heroes_start:
                 seen, values = self.self_play.lessons(agent)
                 taught = preferences(values, seen.mask, settings.temperature)
-                divergence = student.imitate(seen, taught, settings.agent_batch_size, rng)
+                divergence = student.imitate(seen, taught, batch_size, rng)
                 metrics[f"{AGENT_NAMES[agent]}/kl"] = divergence
         return metrics
