@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 from longgame import sc2
+from longgame.sc2.training.recipe import PRESETS
+from tests.sc2.support import tiny
 from tests.sc2.support.games import save_games
 
 REAL_DATA = Path(__file__).parents[3] / "shared" / "sc2"
@@ -30,4 +32,18 @@ def dataset(tmp_path_factory):
 @pytest.fixture(scope="session")
 def run(dataset, tmp_path_factory):
     """A model trained on `dataset`. Tests must not change it."""
-    return sc2.train(dataset, tmp_path_factory.mktemp("run"), epochs=12).folder
+    folder = tmp_path_factory.mktemp("run")
+    sc2.train(dataset, folder, epochs=12)
+    return folder
+
+
+@pytest.fixture
+def no_export(monkeypatch):
+    for module in (tiny.paper_method, tiny.whole_games):
+        monkeypatch.setattr(module, "export_onnx", tiny.skip_export)
+
+
+@pytest.fixture
+def tiny_presets(monkeypatch):
+    for name, recipe in PRESETS.items():
+        monkeypatch.setitem(PRESETS, name, tiny.tiny(recipe))

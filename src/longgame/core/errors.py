@@ -1,5 +1,6 @@
 """The error that users are meant to read."""
 
+from collections.abc import Iterable
 from importlib.util import find_spec
 
 
@@ -7,12 +8,15 @@ class LonggameError(Exception):
     """Bad input, told in one line that names the file, the cause and the remedy."""
 
 
+def require_extra(extra: str, job: str, modules: Iterable[str]) -> None:
+    """Say what to install if `job` needs `modules` that the base install lacks."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise LonggameError(
+                f"{job} needs the '{extra}' extra ({module} is missing); "
+                f'in a clone of longgame, run: pip install ".[{extra}]"'
+            )
+
+
 def require_train_extra(job: str) -> None:
-    """Say what to install if `job` cannot run on the base install."""
-    needed = ("torch", "accelerate", "safetensors", "onnxscript", "tensorboard")
-    missing = [module for module in needed if find_spec(module) is None]
-    if missing:
-        raise LonggameError(
-            f"{job} needs the 'train' extra ({missing[0]} is missing); "
-            'in a clone of longgame, run: pip install ".[train]"'
-        )
+    require_extra("train", job, ["torch", "accelerate", "safetensors", "onnxscript", "tensorboard"])

@@ -12,12 +12,14 @@ from longgame.core.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from longgame.sc2.dataset.ingest import IngestReport, ingest
+    from longgame.sc2.dataset.torch_dataset import TorchDataset
     from longgame.sc2.models.exported import Model
     from longgame.sc2.replay.errors import ReplayError
     from longgame.sc2.replay.reader import read_replay
     from longgame.sc2.replay.timeline import Timeline
     from longgame.sc2.review.analysis import Review, analyze
     from longgame.sc2.training.evaluate import evaluate
+    from longgame.sc2.training.study.run import study
     from longgame.sc2.training.train import train
 
 __all__ = [
@@ -26,10 +28,12 @@ __all__ = [
     "ReplayError",
     "Review",
     "Timeline",
+    "TorchDataset",
     "analyze",
     "evaluate",
     "ingest",
     "read_replay",
+    "study",
     "train",
 ]
 
@@ -41,10 +45,12 @@ __getattr__ = lazy_exports(
         "ReplayError": "longgame.sc2.replay.errors",
         "Review": "longgame.sc2.review.analysis",
         "Timeline": "longgame.sc2.replay.timeline",
+        "TorchDataset": "longgame.sc2.dataset.torch_dataset",
         "analyze": "longgame.sc2.review.analysis",
         "evaluate": "longgame.sc2.training.evaluate",
         "ingest": "longgame.sc2.dataset.ingest",
         "read_replay": "longgame.sc2.replay.reader",
+        "study": "longgame.sc2.training.study.run",
         "train": "longgame.sc2.training.train",
     },
 )

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from longgame.core.terminal import console, print_json, printable, report_error, warn
+from longgame.core.terminal import console, note, print_json, printable, report_error, warn
 
 SOME_FILES_FAILED = 1
 SHIPPED_RUN = "shipped"
@@ -73,18 +73,34 @@ def analyze(
 @app.command(epilog="Example: longgame sc2 ingest replays/ pack.zip --out data")
 def ingest(
     sources: Annotated[
-        list[Path], typer.Argument(metavar="SOURCE...", help="Replays, folders or zipped packs.")
+        list[Path],
+        typer.Argument(
+            metavar="SOURCE...", help="Replays, folders, zipped packs, or one MSC tree."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="DATASET", help="The data set to make or add to.")],
+    split_by: Annotated[
+        str | None,
+        typer.Option(
+            show_default="game", help="What stays in one split: game, series, player or date."
+        ),
+    ] = None,
     workers: Annotated[
         int, typer.Option(show_default="one for each core", help="How many processes read replays.")
     ] = os.cpu_count() or 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask cluster instead.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Turn replays into a data set. A second run reads only what is new."""
     from longgame import sc2
 
-    report = sc2.ingest(sources, out, workers=workers, progress=True)
+    report = sc2.ingest(
+        sources, out, split_by=split_by, workers=workers, scheduler=scheduler, progress=True
+    )
+    for warning in report.warnings:
+        warn(warning)
     for error in report.errors:
         report_error(str(error))
     if as_json:
@@ -103,12 +119,22 @@ def ingest(
 def train(
     dataset: DatasetArgument,
     out: Annotated[Path, typer.Option(metavar="RUN", help="The folder for the model.")],
-    preset: Annotated[str, typer.Option(help="default is the shipped model's recipe.")] = "default",
+    preset: Annotated[
+        str | None,
+        typer.Option(
+            help="default (the shipped model's recipe), paper, gru, no-skip, no-decoder or "
+            "attention-only."
+        ),
+    ] = None,
     matchup: Annotated[
         str | None, typer.Option(help="Only games such as PvT, from both sides.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(show_default="the preset's")] = None,
+    learning_rate: Annotated[float | None, typer.Option(show_default="the preset's")] = None,
     seed: int = 0,
+    transfer_from: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="Keep this run's body, and train new heads.")
+    ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
 ) -> None:
     """Train a model and export it. Needs the 'train' extra."""
@@ -120,11 +146,13 @@ def train(
         preset=preset,
         matchup=matchup,
         epochs=epochs,
+        learning_rate=learning_rate,
         seed=seed,
+        transfer_from=transfer_from,
         resume=resume,
         progress=True,
     )
-    print(f"The model is in {printable(str(out))}. Use it with evaluate, or with analyze --model.")
+    print(f"The model is in {printable(str(out))}. Score it with: longgame sc2 evaluate")
 
 
 @app.command(epilog="Example: longgame sc2 evaluate runs/first data --split val")
@@ -134,6 +162,9 @@ def evaluate(
     ],
     dataset: DatasetArgument,
     split: Annotated[str, typer.Option(help="train, val or test.")] = "test",
+    predictions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every row's prediction as CSV.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score a model on a data set, beside the trivial baselines."""
@@ -141,10 +172,32 @@ def evaluate(
     from longgame.sc2.training.report import evaluation_tables
 
     is_shipped = run == SHIPPED_RUN and not Path(run).exists()
-    result = sc2.evaluate(None if is_shipped else run, dataset, split=split, progress=True)
+    result = sc2.evaluate(
+        None if is_shipped else run, dataset, split=split, predictions=predictions, progress=True
+    )
     if seen := result["games_seen_in_training"]:
         warn(f"The model was trained on {seen} of these games, which flatters its scores.")
     if as_json:
         print_json(result)
     else:
         console().print(evaluation_tables(result))
+
+
+@app.command(epilog="Example: longgame sc2 study data --out study --scale paper")
+def study(
+    dataset: DatasetArgument,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for models and reports.")],
+    scale: Annotated[str, typer.Option(help="small takes minutes; paper takes hours.")] = "small",
+    seeds: Annotated[int, typer.Option(help="How many times each model is trained.")] = 1,
+    matchup: Annotated[
+        list[str] | None, typer.Option(help="Train only on this matchup. May be repeated.")
+    ] = None,
+) -> None:
+    """Rerun the paper's tables. Run it again to resume. Needs the 'train' extra."""
+    from longgame import sc2
+
+    report = sc2.study(
+        dataset, out, scale=scale, seeds=seeds, matchups=matchup or (), progress=True
+    )
+    print(report.read_text(encoding="utf-8"))
+    note(f"Saved in {out}: study.md, study.csv and study.html.")

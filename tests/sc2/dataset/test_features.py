@@ -3,10 +3,10 @@ import pytest
 from longgame.sc2.dataset.features import (
     FEATURE_NAMES,
     NO_BUILD,
-    UNKNOWN_BUILD,
     compute_figures,
-    next_builds,
 )
+from longgame.sc2.dataset.labels import UNKNOWN_BUILD
+from longgame.sc2.dataset.records import record_of
 from longgame.sc2.replay.catalog import item_number
 from tests.sc2.support.script import HOMES, MIDDLE, Script, at
 
@@ -77,7 +77,7 @@ def test_the_label_is_the_next_entry_that_is_no_worker(script):
     script.upgrade(at(45), "Stimpack", 1)
     script.born(at(70), "Marine", 1)
     depot, stimpack = item_number("SupplyDepot"), item_number("Stimpack")
-    labels = next_builds(script.timeline())[0].tolist()
+    labels = record_of(script.timeline()).next_builds[0].tolist()
     assert labels == [depot, UNKNOWN_BUILD, UNKNOWN_BUILD, stimpack, NO_BUILD, NO_BUILD]
     recent = compute_figures(script.timeline()).recent_builds[0, :, :2].tolist()
     assert recent == [[NO_BUILD] * 2, *[[depot, NO_BUILD]] * 3, *[[stimpack, depot]] * 2]

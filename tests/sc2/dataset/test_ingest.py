@@ -37,7 +37,7 @@ def test_what_is_stored_is_what_a_review_computes(tmp_path):
     ]
     sc2.ingest(tmp_path / "in", tmp_path / "data")
     dataset = Dataset(tmp_path / "data")
-    stored = list(dataset.read(dataset.games()))
+    stored = list(dataset.read(dataset.games(), planes=True))
     assert len(dataset.games()) == 3
     for record, path in zip(stored, paths[::2], strict=True):
         fresh = records.record_of(sc2.read_replay(path))
@@ -45,6 +45,8 @@ def test_what_is_stored_is_what_a_review_computes(tmp_path):
         np.testing.assert_array_equal(record.figures.features, fresh.figures.features)
         np.testing.assert_array_equal(record.figures.recent_builds, fresh.figures.recent_builds)
         np.testing.assert_array_equal(record.next_builds, fresh.next_builds)
+        np.testing.assert_array_equal(record.actions, fresh.actions)
+        np.testing.assert_array_equal(record.planes[1].dense(), fresh.planes[1].dense())
 
 
 def test_shards_are_plain_parquet(dataset):
@@ -125,7 +127,9 @@ def test_two_workers_make_the_same_data_set(tmp_path):
 
 def test_a_run_that_dies_before_its_index_is_written_completes_next_time(tmp_path, monkeypatch):
     save_games(tmp_path / "in", range(12))
-    monkeypatch.setattr(writer, "SHARD_ROWS", 4 * ROWS_PER_GAME)
+    monkeypatch.setattr(
+        writer, "SHARD_BYTES", 3.5 * records.record_of(played_game(0).timeline()).size
+    )
     write_entries = writer.write_entries
 
     def fail_the_second(folder, name, entries):
@@ -178,11 +182,12 @@ def test_a_damaged_shard_is_named(tmp_path):
         contents(tmp_path / "data")
 
 
-def test_other_features_are_never_mixed_in(tmp_path, monkeypatch):
+def test_other_features_are_never_mixed_in(tmp_path):
     replay = Script().report_until(500).save(tmp_path / "a.SC2Replay")
     sc2.ingest(replay, tmp_path / "data")
-    monkeypatch.setattr(writer, "FEATURE_NAMES", (*writer.FEATURE_NAMES, "new.feature"))
-    with pytest.raises(LonggameError, match="another release's features"):
+    manifest = tmp_path / "data/dataset.json"
+    manifest.write_text(manifest.read_text().replace("own.Marine", "own.Medic"))
+    with pytest.raises(LonggameError, match="with other columns"):
         sc2.ingest(replay, tmp_path / "data")
 
 

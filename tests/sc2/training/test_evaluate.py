@@ -1,3 +1,4 @@
+import csv
 import json
 import math
 import shutil
@@ -105,3 +106,22 @@ def test_calibration_error_weighs_bins_by_their_rows():
     calibration = Calibration()
     calibration.add_game(np.array([0.25] * 4 + [1.0]), np.array([1, 0, 0, 0, 0], bool))
     assert calibration.error == pytest.approx(0.2)
+
+
+def test_the_predictions_file_gives_the_scores_back(longgame, run, dataset, tmp_path):
+    path = tmp_path / "predictions.csv"
+    path.write_text("my notes")
+    assert longgame("sc2", "evaluate", run, dataset, "--predictions", path).status == 2
+    assert path.read_text() == "my notes"
+    path.unlink()
+
+    for _ in range(2):
+        scores = sc2.evaluate(run, dataset, predictions=path)
+    with path.open() as file:
+        rows = list(csv.DictReader(file))
+    assert len({(row["game_id"], row["player"], row["seconds"]) for row in rows}) == 20 * 2 * 20
+    assert len(rows) == scores["rows"]
+    right = [(float(row["player_win_probability"]) > 0.5) == int(row["won"]) for row in rows]
+    assert np.mean(right) == pytest.approx(scores["player_view"]["win"]["accuracy"])
+    hits = [row["observer_build"] == row["build"] for row in rows if row["build"]]
+    assert np.mean(hits) == pytest.approx(scores["build"]["accuracy"])

@@ -1,18 +1,18 @@
 import json
-import shutil
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from longgame import LonggameError, sc2
-from longgame.sc2.training import runs
 from longgame.sc2.training.fit import Trainer
+from longgame.sc2.training.recipe import PRESETS, PaperRecipe
 from tests.sc2.support.games import save_games
 
 
-@pytest.fixture
-def no_export(monkeypatch, run):
-    """The export takes longer than these tests' training, which is what they look at."""
-    monkeypatch.setattr(runs, "export_onnx", lambda _, path: shutil.copy(run / "model.onnx", path))
+def with_dropout(recipe):
+    setting = "dropout" if isinstance(recipe, PaperRecipe) else "feature_dropout"
+    return replace(recipe, architecture=replace(recipe.architecture, **{setting: 0.3}))
 
 
 def weights(folder):
@@ -38,32 +38,36 @@ def test_a_random_winner_stays_at_chance(tmp_path):
     assert scores["build"]["accuracy"] > 0.9
 
 
-@pytest.mark.usefixtures("no_export")
-def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch):
-    sc2.train(dataset, tmp_path / "whole", epochs=3)
+@pytest.mark.usefixtures("no_export", "tiny_presets")
+@pytest.mark.parametrize("preset", ["default", "paper", "gru"])
+def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch, preset):
+    recipe = PRESETS[preset]
+    monkeypatch.setitem(PRESETS, preset, with_dropout(replace(recipe, epochs=3, most_games=6)))
+    train = partial(sc2.train, dataset, preset=preset)
+    train(tmp_path / "whole")
     train_epoch, epochs = Trainer.train_epoch, []
 
-    def stop_in_the_third(trainer, epoch, advance):
+    def stop_in_the_third(trainer, games, epoch, advance):
         epochs.append(epoch)
-        loss = train_epoch(trainer, epoch, advance)
+        loss = train_epoch(trainer, games, epoch, advance)
         if len(epochs) == 3:
             raise KeyboardInterrupt
         return loss
 
     monkeypatch.setattr(Trainer, "train_epoch", stop_in_the_third)
     with pytest.raises(KeyboardInterrupt):
-        sc2.train(dataset, tmp_path / "stopped", epochs=3)
+        train(tmp_path / "stopped")
     with pytest.raises(LonggameError, match="--resume"):
-        sc2.Model(tmp_path / "stopped")
-    sc2.train(dataset, tmp_path / "stopped", epochs=3, resume=True)
+        sc2.evaluate(tmp_path / "stopped", dataset)
+    train(tmp_path / "stopped", resume=True)
     assert epochs == [0, 1, 2, 2]
     assert weights(tmp_path / "stopped") == weights(tmp_path / "whole")
 
-    sc2.train(dataset, tmp_path / "reseeded", epochs=3, seed=1)
+    train(tmp_path / "reseeded", seed=1)
     assert weights(tmp_path / "reseeded") != weights(tmp_path / "whole")
 
 
-@pytest.mark.usefixtures("no_export")
+@pytest.mark.usefixtures("no_export", "tiny_presets")
 def test_a_matchup_takes_its_games_in_either_order(longgame, dataset, tmp_path):
     outcome = longgame(
         "sc2", "train", dataset, "--out", tmp_path, "--matchup", "tvp", "--epochs", 1

@@ -10,10 +10,8 @@ from longgame.sc2.dataset.features import NO_BUILD, RECENT_BUILDS
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.steps import Floats, Ints
-from longgame.sc2.dataset.store import Dataset, by_shard
+from longgame.sc2.dataset.store import Dataset
 
-# Shards are read until this many games are in hand, and those are mixed.
-_GAMES_IN_HAND = 384
 # Games are batched with others of about their length. This much noise varies the company.
 _LENGTH_NOISE = 0.08
 
@@ -71,10 +69,5 @@ def shuffled_batches(
     dataset: Dataset, games: Sequence[StoredGame], rows: int, random: np.random.Generator
 ) -> Iterator[Batch]:
     """Each of `games` once, in batches of about `rows` rows."""
-    shards = list(by_shard(games).values())
-    in_hand: list[GameRecord] = []
-    for done, number in enumerate(random.permutation(len(shards)), start=1):
-        in_hand += dataset.read(shards[number])
-        if len(in_hand) >= _GAMES_IN_HAND or done == len(shards):
-            yield from map(collate, _group_by_length(in_hand, rows, random))
-            in_hand = []
+    for records in dataset.handfuls(games, random):
+        yield from map(collate, _group_by_length(records, rows, random))

@@ -16,7 +16,6 @@ from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, Production, Timeline
 
 RECENT_BUILDS = 6
 NO_BUILD = -1
-UNKNOWN_BUILD = -2
 
 _UNITS = [number for number, item in enumerate(ITEMS) if item.role != "upgrade"]
 _UPGRADES = [number for number, item in enumerate(ITEMS) if item.role == "upgrade"]
@@ -94,14 +93,16 @@ class Figures:
         return int(self.features.shape[1])
 
 
-def _without_workers(production: Production) -> Production:
+def without_workers(production: Production) -> Production:
     keep = ~_IS_WORKER[production.items]
-    return Production(production.loops[keep], production.items[keep])
+    return Production(
+        production.loops[keep], production.items[keep], production.started_loops[keep]
+    )
 
 
 def _recent_builds(production: Production, steps: Ints) -> tuple[Ints, Floats]:
     """The last few known items other than workers, and their ages in seconds."""
-    builds = _without_workers(production)
+    builds = without_workers(production)
     known = builds.items != UNKNOWN
     items = np.concatenate([[NO_BUILD], builds.items[known]])
     loops = np.concatenate([[0], builds.loops[known]])
@@ -118,14 +119,18 @@ def _researched(production: Production, steps: Ints) -> Floats:
     return (done_loops <= steps[:, None]).astype(np.float32)
 
 
-def compute_figures(timeline: Timeline) -> Figures:
+def compute_figures(
+    timeline: Timeline, seen: Sequence[sightings.Sightings] | None = None
+) -> Figures:
+    """A caller that has already taken both players' sightings may pass them."""
     steps = step_loops(timeline)
+    seen = seen or sightings.take_sightings(timeline, steps)
     units = census.take_census(timeline, steps)
     races = [RACES.index(player.race) for player in timeline.game.players]
     features = np.empty((2, len(steps), len(FEATURE_NAMES)), np.float32)
     recent_builds = np.empty((2, len(steps), RECENT_BUILDS), np.int64)
     for side, production in enumerate(timeline.production):
-        enemies, sighted = sightings.take_sightings(timeline, steps, side)
+        enemies = seen[side].remembered
         recent_builds[side], recent_ages = _recent_builds(production, steps)
         researched = _researched(production, steps)
         counts = (units.finished[side], units.unfinished[side], units.lost[side], enemies)
@@ -137,7 +142,7 @@ def compute_figures(timeline: Timeline) -> Figures:
             *(count @ _TOTAL_WEIGHTS for count in counts),
             researched @ _LEVEL_WEIGHTS,
             units.field[side],
-            sighted,
+            seen[side].summary,
             recent_ages,
             units.finished[side][:, _UNITS],
             units.unfinished[side][:, _CONSTRUCTED],
@@ -146,17 +151,3 @@ def compute_figures(timeline: Timeline) -> Figures:
         ]
         np.concatenate(columns, axis=1, out=features[side])
     return Figures(features, recent_builds)
-
-
-def next_builds(timeline: Timeline) -> Ints:
-    """The label of the build head, (players, steps): the next entry other than a worker.
-
-    It is NO_BUILD where none follows, and UNKNOWN_BUILD for an item outside the catalog.
-    """
-    steps = step_loops(timeline)
-    labels = []
-    for production in timeline.production:
-        builds = _without_workers(production)
-        items = np.where(builds.items == UNKNOWN, UNKNOWN_BUILD, builds.items)
-        labels.append(np.append(items, NO_BUILD)[count_by(builds.loops, steps)])
-    return np.stack(labels)

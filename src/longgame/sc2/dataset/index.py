@@ -32,6 +32,7 @@ _SCHEMA = pa.schema(
         "seconds": pa.float64(),
         "steps": pa.int32(),
         "winner": pa.int8(),
+        "is_rated": pa.bool_(),
         "races": _PAIR,
         "names": _PAIR,
         "accounts": _PAIR,

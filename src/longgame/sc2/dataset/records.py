@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from longgame.sc2.dataset.features import Figures, compute_figures, next_builds
-from longgame.sc2.dataset.steps import Ints
-from longgame.sc2.replay.errors import ReplayError
+import numpy as np
+
+from longgame.sc2.dataset.features import Figures, compute_figures
+from longgame.sc2.dataset.labels import actions, next_builds
+from longgame.sc2.dataset.planes import Planes
+from longgame.sc2.dataset.sightings import take_sightings
+from longgame.sc2.dataset.spatial import draw_planes
+from longgame.sc2.dataset.steps import Ints, step_loops
 from longgame.sc2.replay.reader import parse_replay
 from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, Timeline
 
@@ -25,13 +30,10 @@ class GameInfo:
     seconds: float  # until the first player left
     steps: int
     winner: int | None
+    is_rated: bool  # whether its result is a label, and it counts in scores
     races: tuple[str, str]
     names: tuple[str, str]
     accounts: tuple[str, str]
-
-    @property
-    def is_rated(self) -> bool:
-        return self.winner is not None and self.seconds >= SHORTEST_RATED_SECONDS
 
     @property
     def matchup(self) -> str:
@@ -44,10 +46,20 @@ class GameRecord:
     info: GameInfo
     figures: Figures
     next_builds: Ints  # (players, steps)
+    actions: Ints  # (players, steps)
+    planes: tuple[Planes, Planes] | None  # None if the game has none, or they were not asked for
+
+    @property
+    def size(self) -> int:
+        """About its bytes in memory."""
+        planes = sum(planes.changes.nbytes for planes in self.planes or ())
+        return self.figures.features.nbytes + planes
 
 
 def record_of(timeline: Timeline) -> GameRecord:
-    game, figures = timeline.game, compute_figures(timeline)
+    game, steps = timeline.game, step_loops(timeline)
+    sightings = take_sightings(timeline, steps)
+    seconds = timeline.end_loop / LOOPS_PER_SECOND
     first, second = game.players
     info = GameInfo(
         game_id=timeline.game_id,
@@ -55,26 +67,22 @@ def record_of(timeline: Timeline) -> GameRecord:
         map=game.map,
         map_id=game.map_id,
         played_at=game.played_at,
-        seconds=timeline.end_loop / LOOPS_PER_SECOND,
-        steps=figures.steps,
+        seconds=seconds,
+        steps=len(steps),
         winner=game.winner,
+        is_rated=game.winner is not None and seconds >= SHORTEST_RATED_SECONDS,
         races=(first.race, second.race),
         names=(first.name, second.name),
         accounts=(first.account, second.account),
     )
-    return GameRecord(info, figures, next_builds(timeline))
+    return GameRecord(
+        info,
+        compute_figures(timeline, sightings),
+        np.stack([next_builds(production, steps) for production in timeline.production]),
+        np.stack([actions(production, steps) for production in timeline.production]),
+        draw_planes(timeline, steps, sightings),
+    )
 
 
-def _read_record(content: bytes | ReplayError) -> GameRecord | ReplayError:
-    if isinstance(content, ReplayError):
-        return content
-    try:
-        return record_of(parse_replay(content))
-    except ReplayError as error:
-        # A fresh error holds no traceback, and so none of the replay's arrays.
-        return ReplayError(error.reason)
-
-
-def read_records(contents: list[bytes | ReplayError]) -> list[GameRecord | ReplayError]:
-    """A worker's task: each replay's record, or why it has none."""
-    return [_read_record(content) for content in contents]
+def read_record(content: bytes) -> GameRecord:
+    return record_of(parse_replay(content))

@@ -1,6 +1,6 @@
 """A shard: one Parquet file with a row for each game, player and step."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 
 from longgame.core.errors import LonggameError
 from longgame.core.files import atomic_path
-from longgame.sc2.dataset.features import FEATURE_NAMES, RECENT_BUILDS, Figures
+from longgame.sc2.dataset.features import RECENT_BUILDS, Figures
+from longgame.sc2.dataset.planes import CHANGE, Planes
 from longgame.sc2.dataset.records import GameInfo, GameRecord
 
 _RECENT_COLUMNS = [f"recent_build_{place}" for place in range(RECENT_BUILDS)]
@@ -40,52 +41,84 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
         ) from None
 
 
-def write_shard(path: Path, records: Sequence[GameRecord]) -> None:
+def _planes_column(records: Sequence[GameRecord]) -> pa.Array:
+    """Each row's changes as one binary value."""
+    sides = [planes for record in records for planes in record.planes or ()]
+    counts = np.concatenate([[0], *(np.diff(planes.offsets) for planes in sides)])
+    offsets = counts.cumsum() * CHANGE.itemsize
+    data = b"".join(planes.changes.tobytes() for planes in sides)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+
+
+def _planes_reader(column: pa.ChunkedArray) -> Callable[[int, int], Planes]:
+    """A function from a first row and a count of steps to those rows' planes."""
+    _, offset_bytes, data = column.combine_chunks().buffers()
+    offsets = np.frombuffer(offset_bytes, np.int64) // CHANGE.itemsize
+    changes = np.frombuffer(data, CHANGE)
+
+    def read(start: int, steps: int) -> Planes:
+        own = offsets[start : start + steps + 1]
+        return Planes(own - own[0], changes[own[0] : own[-1]].copy())
+
+    return read
+
+
+def write_shard(path: Path, records: Sequence[GameRecord], feature_names: Sequence[str]) -> None:
     """Write each game's rows together: all of the first player's steps, then the second's."""
     infos = [record.info for record in records]
     rows = np.array([2 * info.steps for info in infos])
     players = np.concatenate([np.repeat([0, 1], info.steps) for info in infos])
     winners = np.repeat([-1 if info.winner is None else info.winner for info in infos], rows)
-    labels = np.concatenate([record.next_builds.ravel() for record in records])
+    next_builds = np.concatenate([record.next_builds.ravel() for record in records])
+    actions = np.concatenate([record.actions.ravel() for record in records])
     recent = np.concatenate(
         [record.figures.recent_builds.reshape(-1, RECENT_BUILDS) for record in records]
     )
     # Turning one game at a time into columns keeps the copying within the processor's cache.
-    features = np.empty((len(FEATURE_NAMES), rows.sum()), np.float32)
+    features = np.empty((len(feature_names), rows.sum()), np.float32)
     for record, end, count in zip(records, rows.cumsum(), rows, strict=True):
         features[:, end - count : end] = record.figures.features.reshape(count, len(features)).T
 
+    game_ids = pa.array([info.game_id for info in infos])
     columns = {
-        "game_id": pa.array([info.game_id for info in infos]).take(
-            np.repeat(np.arange(len(infos)), rows)
-        ),
+        "game_id": game_ids.take(np.repeat(np.arange(len(infos)), rows)),
         "player": players.astype(np.int8),
         "win": pa.array(players == winners, mask=winners < 0),
-        "next_build": labels.astype(np.int16),
+        "next_build": next_builds.astype(np.int16),
+        "action": actions.astype(np.int16),
         **dict(zip(_RECENT_COLUMNS, recent.T.astype(np.int16, order="C"), strict=True)),
-        **dict(zip(FEATURE_NAMES, features, strict=True)),
+        **dict(zip(feature_names, features, strict=True)),
     }
+    if records[0].planes:
+        columns["planes"] = _planes_column(records)
     write_table(path, pa.table(columns))
 
 
 def read_shard(
-    path: Path, wanted: Mapping[str, GameInfo], feature_names: Sequence[str]
+    path: Path, wanted: Mapping[str, GameInfo], feature_names: Sequence[str], spatial: bool
 ) -> Iterator[GameRecord]:
     """The records of the `wanted` games, by id, with the named features."""
-    table = read_table(path, ["game_id", "next_build", *_RECENT_COLUMNS, *feature_names])
+    labels = ["next_build", "action", *_RECENT_COLUMNS]
+    table = read_table(path, ["game_id", *labels, *feature_names, *["planes"] * spatial])
+    if table.num_rows == 0:
+        return
     game_ids = table["game_id"].combine_chunks().dictionary_encode()
     _, starts = np.unique(game_ids.indices.to_numpy(), return_index=True)
-    labels = table["next_build"].to_numpy().astype(np.int64)
-    recent = np.stack([table[name].to_numpy() for name in _RECENT_COLUMNS], 1).astype(np.int64)
+    integers = np.stack([table[name].to_numpy() for name in labels], axis=1, dtype=np.int64)
     features = np.stack([table[name].to_numpy() for name in feature_names])
+    read_planes = _planes_reader(table["planes"]) if spatial else None
+
     for game_id, start in zip(game_ids.dictionary.to_pylist(), starts, strict=True):
         if info := wanted.get(game_id):
-            rows = slice(start, start + 2 * info.steps)
-            figures = Figures(
-                features[:, rows].T.copy().reshape(2, info.steps, -1),
-                recent[rows].reshape(2, info.steps, -1),
-            )
-            yield GameRecord(info, figures, labels[rows].reshape(2, -1))
+            steps = info.steps
+            rows = slice(start, start + 2 * steps)
+            own = integers[rows].reshape(2, steps, -1)
+            figures = Figures(features[:, rows].T.copy().reshape(2, steps, -1), own[..., 2:].copy())
+            planes = None
+            if read_planes:
+                planes = (read_planes(start, steps), read_planes(start + steps, steps))
+            yield GameRecord(info, figures, own[..., 0].copy(), own[..., 1].copy(), planes)
 
 
 def keep_games(path: Path, game_ids: set[str]) -> None:

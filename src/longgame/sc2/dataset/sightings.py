@@ -6,6 +6,8 @@ had a unit there. What was seen is remembered until it is seen to die. A scout t
 nor dies sees nothing, and cloaking and high ground hide nothing.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 
@@ -28,7 +30,19 @@ SUMMARY_NAMES = ("sighted.army_value", "sighted.army_age", "sighted.building_age
 _ARMY_VALUE, _ARMY_AGE, _BUILDING_AGE = range(3)
 
 # What the viewer remembers of the unit at each index.
-_MEMORY = np.dtype([("item", np.int64), ("step", np.int64), ("placed", np.int64)])
+_MEMORY = np.dtype(
+    [("item", np.int64), ("step", np.int64), ("placed", np.int64), ("event", np.int64)]
+)
+
+UNSEEN = -1
+
+
+class Sightings(NamedTuple):
+    """What one player knows of the enemy."""
+
+    remembered: Floats  # (steps, catalog items)
+    summary: Floats  # (steps, SUMMARY_NAMES)
+    first_steps: Ints  # for each unit event, the step at which that state was first seen
 
 
 @njit(cache=True, inline="always")
@@ -53,15 +67,23 @@ def _is_building(unit: np.void, traits: Records) -> bool:
 
 @njit(cache=True)
 def _see(
-    unit: np.void, memory: np.void, step: int, traits: Records, known: Floats, summary: Floats
+    unit: np.void,
+    memory: np.void,
+    step: int,
+    traits: Records,
+    remembered: Floats,
+    summary: Floats,
+    first_steps: Ints,
 ) -> None:
     """Remember an enemy unit as what it is now. A hallucination passes for real."""
     item = unit["item"]
     if item < 0 or not traits[item]["built"]:
         return
     if memory["item"] != UNKNOWN:
-        known[memory["item"]] -= 1
-    known[item] += 1
+        remembered[step, memory["item"]] -= 1
+    remembered[step, item] += 1
+    if first_steps[memory["event"]] == UNSEEN:
+        first_steps[memory["event"]] = step
     memory["item"] = item
     if traits[item]["building"]:
         summary[step, _BUILDING_AGE] = 0
@@ -81,19 +103,22 @@ def _scout(
     memories: Records,
     remembered: Floats,
     summary: Floats,
+    first_steps: Ints,
 ) -> None:
     watched = np.full((_SQUARES, _SQUARES), _NEVER, np.int64)
-    known = np.zeros(len(traits), np.float32)
     number, previous_loop = 0, 0
     for step, loop in enumerate(steps):
+        for item in range(len(traits)):
+            remembered[step, item] = remembered[max(step - 1, 0), item]
         for age in (_ARMY_AGE, _BUILDING_AGE):
             summary[step, age] = summary[max(step - 1, 0), age]
             summary[step, age] += (loop - previous_loop) / LOOPS_PER_SECOND
 
         while number < len(events) and events[number]["loop"] <= loop:
             unit = events[number]
-            number += 1
             action, memory = unit["action"], memories[unit["index"]]
+            memory["event"] = number
+            number += 1
             units[unit["index"]] = unit
             if action <= Action.STARTED:
                 memory["item"] = memory["step"] = UNKNOWN
@@ -106,13 +131,21 @@ def _scout(
                 if action == Action.KILLED and unit["killer_index"] != NOBODY:
                     killer = units[unit["killer_index"]]
                     if killer["owner"] == 1 - viewer and killer["action"] < Action.KILLED:
-                        _see(killer, memories[killer["index"]], step, traits, known, summary)
+                        _see(
+                            killer,
+                            memories[killer["index"]],
+                            step,
+                            traits,
+                            remembered,
+                            summary,
+                            first_steps,
+                        )
             elif unit["owner"] == 1 - viewer and action >= Action.KILLED:
                 in_sight = _last_watched(watched, unit) >= unit["loop"] - _LINGER_LOOPS
                 if action == Action.KILLED or in_sight:
-                    _see(unit, memory, step, traits, known, summary)
+                    _see(unit, memory, step, traits, remembered, summary, first_steps)
                     if memory["item"] != UNKNOWN:
-                        known[memory["item"]] -= 1
+                        remembered[step, memory["item"]] -= 1
 
         for unit in units:
             alive = unit["action"] < Action.KILLED
@@ -129,18 +162,21 @@ def _scout(
                 placed = memory["placed"]
                 in_sight = placed > previous_loop and looked >= placed - _LINGER_LOOPS
             if in_sight:
-                _see(unit, memory, step, traits, known, summary)
-        for item in range(len(known)):
-            remembered[step, item] = known[item]
+                _see(unit, memory, step, traits, remembered, summary, first_steps)
         previous_loop = loop
 
 
-def take_sightings(timeline: Timeline, steps: Ints, viewer: int) -> tuple[Floats, Floats]:
-    """The enemy units that `viewer` remembers, (steps, catalog items), and SUMMARY_NAMES."""
-    events = timeline.unit_events
+def _sightings_of(viewer: int, events: Records, steps: Ints) -> Sightings:
     units = vacant_units(int(events["index"].max(initial=0)) + 1)
-    memories = np.zeros(len(units), _MEMORY)
-    remembered = np.zeros((len(steps), len(ITEMS)), np.float32)
-    summary = np.zeros((len(steps), len(SUMMARY_NAMES)), np.float32)
-    _scout(events, steps, TRAITS, viewer, units, memories, remembered, summary)
-    return remembered, summary
+    sightings = Sightings(
+        remembered=np.zeros((len(steps), len(ITEMS)), np.float32),
+        summary=np.zeros((len(steps), len(SUMMARY_NAMES)), np.float32),
+        first_steps=np.full(len(events), UNSEEN),
+    )
+    _scout(events, steps, TRAITS, viewer, units, np.zeros(len(units), _MEMORY), *sightings)
+    return sightings
+
+
+def take_sightings(timeline: Timeline, steps: Ints) -> tuple[Sightings, Sightings]:
+    events = timeline.unit_events
+    return _sightings_of(0, events, steps), _sightings_of(1, events, steps)

@@ -1,7 +1,7 @@
 """The trivial predictors that stand beside every score."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from longgame.core.files import Format
 from longgame.sc2.dataset.features import NO_BUILD
+from longgame.sc2.dataset.labels import NO_ACTION
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.steps import Floats, Ints
 
@@ -27,6 +28,14 @@ def _contexts(race: str, recent_builds: Sequence[int]) -> list[str]:
     """The race with the last three items, then two, one and none."""
     items = [str(item) for item in recent_builds[:_CONTEXT_ITEMS]]
     return [" ".join([race, *items[:length]]) for length in range(_CONTEXT_ITEMS, -1, -1)]
+
+
+def _commonest(counts: Mapping[str, Counter[int]]) -> dict[str, list[int]]:
+    return {
+        context: [item for item, _ in following.most_common(GUESSES)]
+        for context, following in counts.items()
+        if following.total() >= _FEWEST_STEPS
+    }
 
 
 def _supply_lead(record: GameRecord, feature_names: Sequence[str]) -> Floats:
@@ -57,12 +66,16 @@ class Baselines:
                     if label >= 0:
                         for context in _contexts(race, recent):
                             counts[context][label] += 1
-        commonest_after = {
-            context: [item for item, _ in following.most_common(GUESSES)]
-            for context, following in counts.items()
-            if following.total() >= _FEWEST_STEPS
-        }
-        return cls(float(_SLOPES[slope_losses.argmin()]), commonest_after)
+        return cls(float(_SLOPES[slope_losses.argmin()]), _commonest(counts))
+
+    @classmethod
+    def fit_actions(cls, records: Iterable[GameRecord]) -> "Baselines":
+        """For the paper's models: each race's commonest real actions, and nothing on the winner."""
+        counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        for record in records:
+            for race, actions in zip(record.info.races, record.actions, strict=True):
+                counts[race].update(actions[actions != NO_ACTION].tolist())
+        return cls(0.0, _commonest(counts))
 
     @classmethod
     def load(cls, folder: Path) -> "Baselines":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import onnxruntime
@@ -13,6 +13,7 @@ import onnxruntime
 from longgame.core.errors import LonggameError
 from longgame.core.files import Format
 from longgame.sc2.dataset.features import FEATURE_NAMES, Figures
+from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.steps import Floats
 
 View = Literal["observer", "player"]
@@ -34,18 +35,26 @@ class Prediction:
     build: Floats  # (players, steps, the model's items)
 
 
+def read_finished_run(folder: Path) -> dict[str, Any]:
+    description = RUN_FORMAT.read(folder / RUN_FILE)
+    if not description.get("finished"):
+        raise LonggameError(f"{folder}: training has not finished; continue it with train --resume")
+    return description
+
+
 class Model:
     """The model of a run folder made by `train`, or with no folder the one that ships."""
 
     def __init__(self, run: str | PathLike[str] | None = None) -> None:
         self.folder = SHIPPED if run is None else Path(run)
-        description = RUN_FORMAT.read(self.folder / RUN_FILE)
-        if not description.get("finished"):
+        description = read_finished_run(self.folder)
+        if description["recipe"]["family"] != "whole-game":
             raise LonggameError(
-                f"{self.folder}: training has not finished; continue it with train --resume"
+                f"{self.folder}: is one of the paper's models, which predict MSC's actions and "
+                "cannot review a replay; use a run of the default preset"
             )
-        self.feature_names: tuple[str, ...] = tuple(description["features"])
-        self.item_names: tuple[str, ...] = tuple(description["items"])
+        layout = Layout.from_json(description["layout"])
+        self.feature_names, self.item_names = layout.features, layout.items
         self._session = _open_session(self.folder / ONNX_FILE)
 
     def predict(

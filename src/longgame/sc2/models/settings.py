@@ -1,6 +1,7 @@
-"""The size of the network. This file needs no PyTorch, since runs are read without it."""
+"""The networks' options. This file needs no PyTorch, since runs are read without it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -13,3 +14,17 @@ class Architecture:
     feature_dropout: float = 0.1
     # The share of the win heads' inputs that is hidden likewise.
     win_dropout: float = 0.2
+
+
+@dataclass(frozen=True)
+class PaperArchitecture:
+    """The paper's model by default; its ablations and its baseline change one option each."""
+
+    body: Literal["transformer", "attention", "gru"] = "transformer"
+    decoder: bool = True
+    skip_connections: bool = True
+    width: int = 256
+    layers: int = 6
+    heads: int = 8
+    feed_forward: int = 1024
+    dropout: float = 0.5

@@ -19,6 +19,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from longgame.sc2.dataset.features import RECENT_BUILDS
+from longgame.sc2.models.layers import perceptron
 from longgame.sc2.models.settings import Architecture
 from longgame.sc2.replay.catalog import ITEMS, RACES, item_number
 
@@ -61,10 +62,6 @@ def _opponent(values: Tensor) -> Tensor:
     return values.flip(1)
 
 
-def _perceptron(inputs: int, hidden: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
-
-
 def _possible_builds(item_names: Sequence[str]) -> Tensor:
     """(races, items): 0 for what the race can add to its build order, other than a worker."""
     penalties = torch.full((len(RACES), len(item_names)), _IMPOSSIBLE)
@@ -83,7 +80,7 @@ class Block(nn.Module):
         self.query_key_value = nn.Linear(size.width, 3 * size.width)
         self.attention_output = nn.Linear(size.width, size.width)
         self.feed_forward_norm = nn.LayerNorm(size.width)
-        self.feed_forward = _perceptron(size.width, size.feed_forward, size.width)
+        self.feed_forward = perceptron(size.width, size.feed_forward, size.width)
 
     def forward(self, states: Tensor, attention_bias: Tensor) -> Tensor:
         projected = self.query_key_value(self.attention_norm(states))
@@ -132,7 +129,7 @@ class GameTransformer(nn.Module):
         self.blocks = nn.ModuleList(Block(size) for _ in range(size.layers))
         self.norm = nn.LayerNorm(width)
 
-        self.player_win = _perceptron(width, width // 2, 1)
+        self.player_win = perceptron(width, width // 2, 1)
         self.player_outlook = nn.Linear(width, len(OUTLOOK))
         self.build = nn.Linear(width, self.items)
 
@@ -143,6 +140,10 @@ class GameTransformer(nn.Module):
         self.observer_build = nn.Linear(width, width)
         for layer in (self.observer_win, self.observer_lead):
             nn.init.zeros_(layer.weight)
+
+    def heads(self) -> list[nn.Module]:
+        """What transfer resets and trains."""
+        return [self.player_win, self.observer_win, self.observer_lead, self.build]
 
     def standardise(self, features: Tensor, columns: list[int] | slice = slice(None)) -> Tensor:
         scaled = (compress(features[..., columns]) - self.centre[columns]) * self.scale[columns]

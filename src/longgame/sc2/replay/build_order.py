@@ -76,7 +76,8 @@ def find_build_order(
     shows_finished[: len(units)] = units["action"] != Action.STARTED
     seconds = loops / LOOPS_PER_SECOND
     started_seconds = np.maximum(seconds - shows_finished * _BUILD_SECONDS[items], 0.0)
-    supplies = _supply_at(economy, started_seconds * LOOPS_PER_SECOND)
+    started_loops = (started_seconds * LOOPS_PER_SECOND).round().astype(np.int64)
+    supplies = _supply_at(economy, started_loops)
 
     order = np.argsort(loops, kind="stable")
     builds = map(
@@ -86,7 +87,7 @@ def find_build_order(
         started_seconds[order].round(1).tolist(),
         supplies[order].tolist(),
     )
-    return tuple(builds), Production(loops[order], items[order])
+    return tuple(builds), Production(loops[order], items[order], started_loops[order])
 
 
 def _joined(first: np.ndarray, second: list[int]) -> np.ndarray:

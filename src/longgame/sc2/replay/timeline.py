@@ -136,6 +136,7 @@ class Production:
 
     loops: NDArray[np.int64]
     items: NDArray[np.int64]  # catalog numbers
+    started_loops: NDArray[np.int64]  # dated back, so for labels only
 
 
 @dataclass(frozen=True)

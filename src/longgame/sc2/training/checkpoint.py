@@ -27,6 +27,16 @@ def write_tensors(
         temporary.write_bytes(save(tensors, notes))
 
 
+def read_tensors(path: Path, remedy: str) -> tuple[dict[str, Tensor], dict[str, str]]:
+    """A file's tensors and notes. The tensors are copies, so the file may then be replaced."""
+    try:
+        with safe_open(path, "pt") as file:
+            names = file.keys()
+            return {name: file.get_tensor(name).clone() for name in names}, file.metadata() or {}
+    except (SafetensorError, FileNotFoundError) as error:
+        raise LonggameError(f"{path}: missing or damaged ({error}); {remedy}") from None
+
+
 def save_checkpoint(
     path: Path, network: nn.Module, optimizer: Optimizer, progress: Progress
 ) -> None:
@@ -46,19 +56,11 @@ def _below(tensors: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
 
 
 def load_checkpoint(path: Path, network: nn.Module, optimizer: Optimizer) -> Progress:
-    try:
-        with safe_open(path, "pt") as file:
-            names = file.keys()
-            tensors = {name: file.get_tensor(name).clone() for name in names}
-            history = json.loads(file.metadata()["history"])
-    except SafetensorError as error:
-        raise LonggameError(
-            f"{path}: damaged ({error}); delete it to train this run from the start"
-        ) from None
+    tensors, notes = read_tensors(path, "delete it to train this run from the start")
     network.load_state_dict(_below(tensors, "network/"))
     saved = optimizer.state_dict()
     for group in saved["param_groups"]:
         for number in group["params"]:
             saved["state"][number] = _below(tensors, f"optimizer/{number}/")
     optimizer.load_state_dict(saved)
-    return Progress(history, _below(tensors, "best/"))
+    return Progress(json.loads(notes["history"]), _below(tensors, "best/"))

@@ -1,54 +1,33 @@
-"""Writes a network as an ONNX file that takes one game of any length."""
+"""Writes a network as an ONNX file."""
 
-import copy
 import logging
 import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
 from longgame.core.files import atomic_path
-from longgame.sc2.dataset.features import RECENT_BUILDS
-from longgame.sc2.models.exported import INPUT_NAMES, OUTPUT_NAMES
-from longgame.sc2.models.transformer import GameTransformer
-
-_EXAMPLE_STEPS = 7
 
 
-class OneGame(nn.Module):
-    """The network as `Model` uses it: one game in, probabilities out."""
-
-    def __init__(self, network: GameTransformer) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(self, features: Tensor, recent_builds: Tensor) -> tuple[Tensor, ...]:
-        outputs = self.network(features[None], recent_builds[None])
-        return (
-            outputs.observer_win[0].sigmoid(),
-            outputs.observer_build[0].softmax(dim=2),
-            outputs.player_win[0].sigmoid(),
-            outputs.player_build[0].softmax(dim=2),
-        )
-
-
-def export_onnx(network: GameTransformer, path: Path) -> None:
-    module = OneGame(copy.deepcopy(network).cpu()).eval()
-    example = (
-        torch.zeros(2, _EXAMPLE_STEPS, len(network.centre)),
-        torch.zeros(2, _EXAMPLE_STEPS, RECENT_BUILDS, dtype=torch.int64),
-    )
-    steps = {1: torch.export.Dim.DYNAMIC}
+def export_onnx(
+    module: nn.Module,
+    example: Mapping[str, Tensor],
+    output_names: Sequence[str],
+    path: Path,
+    free_axis: int,
+) -> None:
+    """Every input may have any length along `free_axis`. The module is left on the CPU."""
     # The exporter remarks on its own internals and on optional packages; none of it is for users.
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            module,
-            example,
-            input_names=INPUT_NAMES,
-            output_names=OUTPUT_NAMES,
-            dynamic_shapes=(steps, steps),
+            module.cpu().eval(),
+            tuple(example.values()),
+            input_names=list(example),
+            output_names=output_names,
+            dynamic_shapes=tuple({free_axis: torch.export.Dim.DYNAMIC} for _ in example),
             dynamo=True,
             verbose=False,
         )

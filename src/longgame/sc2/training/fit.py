@@ -1,130 +1,134 @@
-"""The training loop."""
+"""The training loop, on one device or many. A `Method` says what is learnt, and from what."""
 
+from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from accelerate import Accelerator
-from torch.nn import functional
+from torch import Tensor, nn
 
-from longgame.sc2.dataset.batches import shuffled_batches
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.store import Dataset
-from longgame.sc2.models.transformer import GameTransformer, compress
-from longgame.sc2.training.losses import TensorBatch, build_loss, training_loss, win_loss
 from longgame.sc2.training.recipe import Recipe
 
-# A rare unit's column hardly varies; without a floor its first appearance would be a huge input.
-_SMALLEST_SPREAD = 0.5
-_LARGEST_GRADIENT = 2.0
-# A handful of validation games may ask for any factor; these bounds keep it sane.
-_SHARPNESS_RANGE = (0.7, 1.3)
+Network = TypeVar("Network", bound=nn.Module)
+Batch = TypeVar("Batch")
+# A score's sum over some rows, and the number of those rows.
+Total = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Validation:
-    """Mean losses on the validation games."""
+class Share(NamedTuple):
+    """Which part of every batch a process takes, and onto which device."""
 
-    observer_win: float
-    player_win: float
-    build: float
-    build_accuracy: float
+    device: torch.device
+    process: int = 0
+    processes: int = 1
 
 
-class Trainer:
-    """Trains one network. An epoch depends only on the seed, its number and the state before it."""
+class Method(ABC, Generic[Network, Batch]):
+    """One family of models: its network, batches, loss and schedule."""
 
-    def __init__(self, dataset: Dataset, games: Sequence[StoredGame], recipe: Recipe) -> None:
-        self.dataset, self.games, self.recipe = dataset, games, recipe
-        self.accelerator = Accelerator()
-        torch.manual_seed(recipe.seed)
-        self.network = GameTransformer(
-            recipe.architecture, dataset.feature_names, dataset.item_names
-        ).to(self.accelerator.device)
-        matrices = [weight for weight in self.network.parameters() if weight.ndim > 1]
-        vectors = [weight for weight in self.network.parameters() if weight.ndim == 1]
-        groups = [
-            {"params": matrices, "weight_decay": recipe.weight_decay},
-            {"params": vectors, "weight_decay": 0.0},
-        ]
-        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-        self._epoch_rows = sum(2 * game.info.steps for game in games)
+    network: Network
+    largest_gradient: float | None = None
 
-    def fit_scaling(self) -> None:
-        """Centre and scale each feature on the training games."""
-        moments = torch.zeros(2, len(self.dataset.feature_names), dtype=torch.float64)
-        for record in self.dataset.read(self.games):
-            values = compress(torch.from_numpy(record.figures.features)).flatten(0, 1)
-            moments += torch.stack([values.sum(dim=0), values.square().sum(dim=0)])
-        mean, mean_square = moments / self._epoch_rows
-        spread = (mean_square - mean.square()).clamp(min=0).sqrt()
-        self.network.centre.copy_(mean)
-        # What never occurred in training has learnt nothing, and is ignored.
-        self.network.scale.copy_((mean_square > 0) / spread.clamp(min=_SMALLEST_SPREAD))
+    def __init__(self, dataset: Dataset, share: Share) -> None:
+        self.dataset, self.share = dataset, share
 
-    def train_epoch(self, epoch: int, advance: Callable[[int], None]) -> float:
-        """Return the mean loss. `advance` hears of each batch's games."""
+    @abstractmethod
+    def heads(self) -> list[nn.Module]:
+        """What transfer resets and trains."""
+
+    @abstractmethod
+    def fit_scaling(self, games: Sequence[StoredGame]) -> None:
+        """Scale the inputs to the training games."""
+
+    @abstractmethod
+    def make_optimizer(self, weights: list[nn.Parameter]) -> torch.optim.Optimizer: ...
+
+    @abstractmethod
+    def learning_rate(self, epochs_done: float) -> float: ...
+
+    @abstractmethod
+    def batches(
+        self, games: Sequence[StoredGame], random: np.random.Generator
+    ) -> Iterator[tuple[Batch, int]]:
+        """This process's share of each batch, and the rows in the whole batch.
+
+        Every process must get as many, so an empty share is a stand-in with nothing to learn.
+        """
+
+    @abstractmethod
+    def loss(self, model: nn.Module, batch: Batch) -> Tensor:
+        """This share's part of the batch's loss. `model` is the network as Accelerate wraps it."""
+
+    @abstractmethod
+    def totals(self, batch: Batch) -> dict[str, Total]:
+        """This share's validation scores. The one named "loss" chooses the epoch that is kept."""
+
+    def calibrate(self, games: Sequence[StoredGame]) -> None:
+        """Adjust the trained network to the validation games, on this process alone."""
+
+    @abstractmethod
+    def export(self, path: Path) -> None:
+        """Write the network as ONNX."""
+
+
+def make_accelerator() -> Accelerator:
+    has_bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    return Accelerator(mixed_precision="bf16" if has_bf16 else None)
+
+
+class Trainer(Generic[Network, Batch]):
+    """An epoch depends only on the seed, its number and the state before it."""
+
+    def __init__(
+        self, method: Method[Network, Batch], recipe: Recipe, accelerator: Accelerator
+    ) -> None:
+        self.method, self.recipe, self.accelerator = method, recipe, accelerator
+        self.network = method.network.to(accelerator.device)
+        self.model = accelerator.prepare(self.network)
+        weights = [weight for weight in self.network.parameters() if weight.requires_grad]
+        self.optimizer = method.make_optimizer(weights)
+
+    def train_epoch(
+        self, games: Sequence[StoredGame], epoch: int, advance: Callable[[int], None]
+    ) -> float:
+        """Return the mean loss of a batch. `advance` hears of each batch's rows."""
+        method, share = self.method, self.method.share
         random = np.random.default_rng([self.recipe.seed, epoch])
-        torch.manual_seed(int(random.integers(2**63)))
-        self.network.train()
-        rows_done, total = 0, 0.0
-        for batch in self._batches(self.games, random):
-            rows = 2 * int(batch.played.sum())
-            self._set_learning_rate(epoch + (rows_done + rows / 2) / self._epoch_rows)
-            outputs = self.network(batch.features, batch.recent_builds)
-            loss = training_loss(self.network, outputs, batch, self.recipe)
+        torch.manual_seed(int(random.integers(2**62)) + share.process)
+        self.model.train()
+        all_rows = sum(2 * game.info.steps for game in games)
+        rows_done, losses = 0, []
+        for batch, rows in method.batches(games, random):
+            for group in self.optimizer.param_groups:
+                group["lr"] = method.learning_rate(epoch + (rows_done + rows / 2) / all_rows)
+            loss = method.loss(self.model, batch)
             self.optimizer.zero_grad()
-            self.accelerator.backward(loss)
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), _LARGEST_GRADIENT)
+            # The processes' gradients are averaged, and their losses are parts of one sum.
+            self.accelerator.backward(loss * share.processes)
+            if method.largest_gradient:
+                nn.utils.clip_grad_norm_(self.network.parameters(), method.largest_gradient)
             self.optimizer.step()
             rows_done += rows
-            total += loss.item() * self.recipe.batch_rows
-            advance(len(batch.rated))
-        return total / rows_done
+            losses.append(loss.detach())
+            advance(rows)
+        return float(self.accelerator.reduce(torch.stack(losses).mean(), "sum"))
 
     @torch.no_grad()
-    def validate(self, games: Sequence[StoredGame]) -> Validation:
-        self.network.eval()
-        sums, counts = torch.zeros(4), torch.zeros(4)
-        for batch in self._batches(games, np.random.default_rng(0)):
-            outputs = self.network(batch.features, batch.recent_builds)
-            results = batch.wins[..., None].expand_as(outputs.player_win)
-            hits = outputs.observer_build.argmax(dim=3) == batch.next_builds
-            sums += torch.tensor(
-                [
-                    win_loss(outputs.observer_win, results, batch),
-                    win_loss(outputs.player_win, results, batch),
-                    build_loss(outputs.observer_build, batch),
-                    hits.sum(),
-                ]
-            )
-            counts[:2] += int(batch.rated_steps.sum())
-            counts[2:] += int((batch.next_builds >= 0).sum())
-        return Validation(*(sums / counts.clamp(min=1)).tolist())
-
-    @torch.no_grad()
-    def calibrate(self, games: Sequence[StoredGame]) -> None:
-        """Scale each view's win logits by the factor that gives `games` the lowest log loss."""
-        self.network.eval()
-        factors = torch.linspace(*_SHARPNESS_RANGE, 61, device=self.accelerator.device)
-        losses = factors.new_zeros(2, len(factors))
-        for batch in self._batches(games, np.random.default_rng(0)):
-            outputs = self.network(batch.features, batch.recent_builds)
-            signs = 2 * batch.wins[..., None] - 1
-            for view, logits in enumerate((outputs.player_win, outputs.observer_win)):
-                margins = (logits * signs)[batch.rated_steps]
-                losses[view] += functional.softplus(-factors[:, None] * margins).sum(dim=1)
-        self.network.win_sharpness *= factors[losses.argmin(dim=1)]
-
-    def _batches(
-        self, games: Sequence[StoredGame], random: np.random.Generator
-    ) -> Iterator[TensorBatch]:
-        for batch in shuffled_batches(self.dataset, games, self.recipe.batch_rows, random):
-            yield TensorBatch.of(batch, self.accelerator.device)
-
-    def _set_learning_rate(self, epochs_done: float) -> None:
-        progress, warm_up = epochs_done / self.recipe.epochs, self.recipe.warm_up
-        factor = min(progress / warm_up, (1 - progress) / (1 - warm_up))
-        for group in self.optimizer.param_groups:
-            group["lr"] = self.recipe.learning_rate * factor
+    def validate(self, games: Sequence[StoredGame]) -> dict[str, float]:
+        """Mean scores. Each process scores its own share, so each game counts once."""
+        self.model.eval()
+        sums: Counter[str] = Counter()
+        counts: Counter[str] = Counter()
+        for batch, _ in self.method.batches(games, np.random.default_rng(0)):
+            for name, (total, count) in self.method.totals(batch).items():
+                sums.update({name: total})
+                counts.update({name: count})
+        table = torch.tensor([[sums[name], counts[name]] for name in sums])
+        table = self.accelerator.reduce(table.to(self.accelerator.device), "sum")
+        return dict(zip(sums, (table[:, 0] / table[:, 1].clamp(min=1)).tolist(), strict=True))

@@ -6,9 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from longgame.sc2.dataset.batches import Batch
 from longgame.sc2.models.transformer import GameTransformer, Outputs
-from longgame.sc2.training.recipe import Recipe
+from longgame.sc2.training.recipe import WholeGameRecipe
 
 
 class TensorBatch(NamedTuple):
@@ -20,10 +19,6 @@ class TensorBatch(NamedTuple):
     played: Tensor
     wins: Tensor
     rated: Tensor
-
-    @classmethod
-    def of(cls, batch: Batch, device: torch.device) -> "TensorBatch":
-        return cls(*(torch.from_numpy(getattr(batch, name)).to(device) for name in cls._fields))
 
     @property
     def rated_steps(self) -> Tensor:
@@ -64,7 +59,7 @@ def _outlook_loss(
 ) -> Tensor:
     columns = network.outlook_columns
     now = network.standardise(batch.features, columns)
-    last_step = batch.played.sum(dim=1, keepdim=True) - 1
+    last_step = (batch.played.sum(dim=1, keepdim=True) - 1).clamp(min=0)
     later = torch.arange(now.shape[2], device=now.device) + steps_ahead
     then = now.gather(2, later.minimum(last_step)[:, None, :, None].expand_as(now))
     errors = functional.smooth_l1_loss(outputs.observer_outlook, 3 * (then - now), reduction="none")
@@ -75,7 +70,7 @@ def _outlook_loss(
 
 
 def training_loss(
-    network: GameTransformer, outputs: Outputs, batch: TensorBatch, recipe: Recipe
+    network: GameTransformer, outputs: Outputs, batch: TensorBatch, recipe: WholeGameRecipe
 ) -> Tensor:
     """The weighted losses, summed over the batch's rows and divided by a full batch's size."""
     # Both views learn from the observer's later chances: they are the better guide to the result.

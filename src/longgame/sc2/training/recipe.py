@@ -1,17 +1,34 @@
-"""How a model is trained."""
+"""How each preset is trained. This file needs no PyTorch."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
 
-from longgame.sc2.models.settings import Architecture
+from pydantic import Discriminator, TypeAdapter
+
+from longgame.sc2.models.settings import Architecture, PaperArchitecture
 
 
-@dataclass(frozen=True)
-class Recipe:
-    architecture: Architecture = field(default_factory=Architecture)
-    epochs: int = 16
+@dataclass(frozen=True, kw_only=True)
+class _Common:
+    epochs: int
+    learning_rate: float
     seed: int = 0
     # Such as "PvT"; None takes every game.
     matchup: str | None = None
+    # A cap on the games of each split, for quick studies.
+    most_games: int | None = None
+    # The SHA-256 of the weights whose body is kept frozen.
+    transfer_from: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WholeGameRecipe(_Common):
+    """The shipped model's recipe: whole games, both views, and the next build as the label."""
+
+    family: Literal["whole-game"] = "whole-game"
+    architecture: Architecture = field(default_factory=Architecture)
+    epochs: int = 8
     batch_rows: int = 2048
     learning_rate: float = 2e-3
     # The share of training over which the rate climbs; it then falls in a straight line to 0.
@@ -25,4 +42,47 @@ class Recipe:
     outlook_steps: int = 6
 
 
-PRESETS = {"default": Recipe()}
+@dataclass(frozen=True, kw_only=True)
+class PaperRecipe(_Common):
+    """Section V of the paper: windows of one player's view, and MSC's action as the label."""
+
+    family: Literal["paper"] = "paper"
+    architecture: PaperArchitecture = field(default_factory=PaperArchitecture)
+    epochs: int = 10
+    lanes: int = 20
+    window_steps: int = 10
+    learning_rate: float = 1e-3
+    halving_epochs: int = 2
+    no_action_weight: float = 1.0
+
+
+Recipe = WholeGameRecipe | PaperRecipe
+
+PRESETS: dict[str, Recipe] = {
+    "default": WholeGameRecipe(),
+    "paper": PaperRecipe(),
+    "gru": PaperRecipe(architecture=PaperArchitecture(body="gru"), no_action_weight=0.05),
+    "no-skip": PaperRecipe(architecture=PaperArchitecture(skip_connections=False)),
+    "no-decoder": PaperRecipe(architecture=PaperArchitecture(decoder=False)),
+    "attention-only": PaperRecipe(
+        architecture=PaperArchitecture(body="attention", skip_connections=False)
+    ),
+}
+
+# Section VI-D gives 3 to 5 epochs.
+_TRANSFER_EPOCHS = 4
+_TRANSFER_LEARNING_RATE = 1e-5
+
+
+def for_transfer(recipe: Recipe, weights_hash: str) -> Recipe:
+    return replace(
+        recipe,
+        epochs=_TRANSFER_EPOCHS,
+        learning_rate=_TRANSFER_LEARNING_RATE,
+        transfer_from=weights_hash,
+    )
+
+
+def recipe_from_json(content: Mapping[str, Any]) -> Recipe:
+    adapter: TypeAdapter[Recipe] = TypeAdapter(Annotated[Recipe, Discriminator("family")])
+    return adapter.validate_python(content)

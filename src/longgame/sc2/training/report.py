@@ -27,10 +27,11 @@ def _cells(result: Mapping[str, Any], prefixes: Mapping[str, str]) -> list[str]:
 
 
 def _intervals(result: Mapping[str, Any]) -> list[str]:
-    return [
-        "-".join(_number(bound, score) for bound in result[task][f"{score}_interval"] or [None])
-        for task, score in _SCORES
-    ]
+    cells = []
+    for task, score in _SCORES:
+        bounds = result.get(task, {}).get(f"{score}_interval") or [None]
+        cells.append("-".join(_number(bound, score) for bound in bounds))
+    return cells
 
 
 def _table(*columns: str) -> Table:
@@ -50,21 +51,38 @@ def _breakdown(title: str, groups: Mapping[str, Any]) -> Table:
     return table
 
 
-def evaluation_tables(result: Mapping[str, Any]) -> Group:
+def _add_model(table: Table, title: str, result: Mapping[str, Any]) -> None:
+    tasks = {task: "" for task in ("win", "build") if task in result}
+    table.add_row(title, *_cells(result, tasks), style="bold")
+    table.add_row("  95% interval", *_intervals(result), style="dim")
+
+
+def _headline(result: Mapping[str, Any]) -> Table:
     table = _table("", *_HEADINGS)
-    for title, view in (("Observer view", result), ("Player view", result["player_view"])):
-        table.add_row(title, *_cells(view, {"win": "", "build": ""}), style="bold")
-        table.add_row("  95% interval", *_intervals(view), style="dim")
-    table.add_row("More supply wins", *_cells(result, {"win": "baseline_"}))
-    table.add_row("Coin toss", *_cells(result, {"win": "coin_"}))
-    table.add_row("Counts after 3 items", *_cells(result, {"build": "baseline_"}))
-    table.add_row("Race's commonest", *_cells(result, {"build": "commonest_"}))
+    if result["view"] == "observer":
+        _add_model(table, "Observer view", result)
+        _add_model(table, "Player view", result["player_view"])
+        table.add_row("More supply wins", *_cells(result, {"win": "baseline_"}))
+        table.add_row("Coin toss", *_cells(result, {"win": "coin_"}))
+        table.add_row("Counts after 3 items", *_cells(result, {"build": "baseline_"}))
+        table.add_row("Race's commonest", *_cells(result, {"build": "commonest_"}))
+    else:
+        real_actions = {"build": result["real_actions"]}
+        _add_model(table, "Player view", result)
+        table.add_row("Coin toss", *_cells(result, {"win": "baseline_"}))
+        table.add_row('Always "no action"', *_cells(result, {"build": "baseline_"}))
+        _add_model(table, "Real actions only", real_actions)
+        table.add_row("Race's commonest", *_cells(real_actions, {"build": "baseline_"}))
+    return table
+
+
+def evaluation_tables(result: Mapping[str, Any]) -> Group:
     errors = (f"{view} {found['error']:.3f}" for view, found in result["calibration"].items())
     return Group(
         f"{result['games']} games of the {result['split']} split",
-        table,
+        _headline(result),
         f"Calibration error: {', '.join(errors)}\n",
-        "Observer view, with the supply and counting baselines in brackets",
+        f"The {result['view']} view, with the stronger baselines in brackets",
         _breakdown("Matchup", result["by_matchup"]),
         _breakdown("Minutes", result["by_minute"]),
     )

@@ -1,62 +1,48 @@
 """Trains a model into a run folder, and resumes one that was stopped."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import torch
+from accelerate.utils import broadcast_object_list
 from torch.utils.tensorboard import SummaryWriter
 
 from longgame.core.errors import LonggameError
 from longgame.core.folders import claim_folder
 from longgame.core.terminal import note, progress_bar, warn
 from longgame.sc2.dataset.index import StoredGame
+from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.store import Dataset
 from longgame.sc2.models.baselines import Baselines
 from longgame.sc2.models.exported import ONNX_FILE, RUN_FILE, RUN_FORMAT
 from longgame.sc2.training.checkpoint import (
     Progress,
     load_checkpoint,
+    read_tensors,
     save_checkpoint,
     write_tensors,
 )
-from longgame.sc2.training.export import export_onnx
-from longgame.sc2.training.fit import Trainer
-from longgame.sc2.training.game_lists import read_game_ids, write_game_ids
-from longgame.sc2.training.recipe import Recipe
+from longgame.sc2.training.fit import Method, Share, Trainer, make_accelerator
+from longgame.sc2.training.paper_method import PaperMethod
+from longgame.sc2.training.recipe import PaperRecipe, Recipe
+from longgame.sc2.training.run_folder import WEIGHTS_FILE, read_game_ids, write_game_ids
+from longgame.sc2.training.whole_games import WholeGameMethod
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
-WEIGHTS_FILE = "weights.safetensors"
+
+Games = dict[str, list[StoredGame]]
 
 
-def _choose_games(dataset: Dataset, matchup: str | None) -> dict[str, list[StoredGame]]:
-    games = {
-        split: [
-            game
-            for game in dataset.games(split)
-            if game.info.steps > 0 and matchup in (None, game.info.matchup)
-        ]
-        for split in ("train", "val")
-    }
-    if not any(game.info.is_rated for game in games["train"]):
-        kind = f"{matchup} game" if matchup else "game"
-        raise LonggameError(
-            f"{dataset.folder}: the train split has no {kind} of two minutes or more with one "
-            "winner; ingest more replays"
-        )
-    if not any(game.info.is_rated for game in games["val"]):
-        warn("There are no validation games, so the last epoch is kept and is not calibrated.")
-        games["val"] = []
-    return games
-
-
-def _begin(
-    out: Path, description: dict[str, Any], game_ids: dict[str, list[str]], resume: bool
-) -> bool:
+def _begin(out: Path, recipe: Recipe, layout: Layout, games: Games, resume: bool) -> bool:
     """Describe a new run, or check that an earlier one is the same. Return whether it finished."""
+    game_ids = {split: [game.info.game_id for game in games[split]] for split in games}
     if not (out / RUN_FILE).exists():
         write_game_ids(out, game_ids)
+        description = {"recipe": asdict(recipe), "layout": asdict(layout)}
         RUN_FORMAT.write(out / RUN_FILE, {"finished": False, **description})
         return False
     if not resume:
@@ -64,13 +50,13 @@ def _begin(
             f"{out}: already holds a run; continue it with --resume, or name another folder"
         )
     earlier = RUN_FORMAT.read(out / RUN_FILE)
-    for setting, value in description["recipe"].items():
+    for setting, value in asdict(recipe).items():
         if earlier["recipe"].get(setting) != value:
             raise LonggameError(
                 f"{out}: was started with {setting} {earlier['recipe'].get(setting)}, not {value}; "
                 "resume it with the same options, or name another folder"
             )
-    if read_game_ids(out) != game_ids or earlier["features"] != description["features"]:
+    if read_game_ids(out) != game_ids or Layout.from_json(earlier["layout"]) != layout:
         raise LonggameError(
             f"{out}: was started on other games; resume it on the same data set, "
             "or name another folder"
@@ -78,71 +64,113 @@ def _begin(
     return bool(earlier["finished"])
 
 
-def _best_epoch(history: Sequence[dict[str, Any]], recipe: Recipe) -> int:
+def _keep_the_body(method: Method[Any, Any], source: Path) -> None:
+    """Section VI-D: take a trained network, freeze it, and give it fresh heads."""
+    fresh = [
+        {name: value.clone() for name, value in head.state_dict().items()}
+        for head in method.heads()
+    ]
+    method.network.load_state_dict(read_tensors(source / WEIGHTS_FILE, "restore it")[0])
+    method.network.requires_grad_(False)
+    for head, weights in zip(method.heads(), fresh, strict=True):
+        head.load_state_dict(weights)
+        head.requires_grad_(True)
+
+
+def _best_epoch(history: Sequence[dict[str, float]]) -> int:
     """The epoch with the lowest validation loss, or without validation the last."""
-
-    def loss(epoch: int) -> float:
-        entry = history[epoch]
-        if "build" not in entry:
-            return -epoch
-        wins = entry["observer_win"] + entry["player_win"]
-        return float(recipe.win_weight * wins + 2 * recipe.build_weight * entry["build"])
-
-    return min(range(len(history)), key=loss)
+    return min(range(len(history)), key=lambda epoch: history[epoch].get("loss", -epoch))
 
 
-def _run_epochs(
-    trainer: Trainer, validation: Sequence[StoredGame], out: Path, show_progress: bool
-) -> Progress:
-    checkpoint, recipe = out / CHECKPOINT_FILE, trainer.recipe
+def _log_epoch(out: Path, history: Sequence[dict[str, float]], title: str, show: bool) -> None:
+    with SummaryWriter(str(out / "tensorboard")) as curves:
+        for name, value in history[-1].items():
+            curves.add_scalar(name, value, len(history))
+    if show:
+        scores = {name.replace("_", " "): value for name, value in history[-1].items()}
+        line = f"{title}: training loss {scores.pop('training'):.3f}"
+        if scores:
+            line += "; validation " + ", ".join(f"{name} {scores[name]:.3f}" for name in scores)
+        note(line)
+
+
+def _run_epochs(trainer: Trainer[Any, Any], games: Games, out: Path, show: bool) -> Progress:
+    checkpoint, recipe, progress = out / CHECKPOINT_FILE, trainer.recipe, Progress()
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, trainer.network, trainer.optimizer)
-    else:
-        progress = Progress()
-        trainer.fit_scaling()
+    elif recipe.transfer_from is None:
+        trainer.method.fit_scaling(games["train"])
 
-    with SummaryWriter(str(out / "tensorboard")) as curves:
-        for epoch in range(len(progress.history), recipe.epochs):
-            title = f"Epoch {epoch + 1}/{recipe.epochs}"
-            with progress_bar(enabled=show_progress) as bar:
-                task = bar.add_task(title, total=len(trainer.games))
-                entry = {"training": trainer.train_epoch(epoch, partial(bar.advance, task))}
-            if validation:
-                entry |= asdict(trainer.validate(validation))
-            progress.history.append(entry)
-            if _best_epoch(progress.history, recipe) == epoch:
-                weights = trainer.network.state_dict()
-                progress.best_weights = {name: value.clone() for name, value in weights.items()}
+    for epoch in range(len(progress.history), recipe.epochs):
+        title = f"Epoch {epoch + 1}/{recipe.epochs}"
+        with progress_bar(enabled=show) as bar:
+            task = bar.add_task(title, total=sum(2 * game.info.steps for game in games["train"]))
+            loss = trainer.train_epoch(games["train"], epoch, partial(bar.advance, task))
+        scores = trainer.validate(games["val"]) if games["val"] else {}
+        progress.history.append({"training": loss, **scores})
+        if _best_epoch(progress.history) == epoch:
+            weights = trainer.network.state_dict()
+            progress.best_weights = {name: value.clone() for name, value in weights.items()}
+        if trainer.accelerator.is_main_process:
             save_checkpoint(checkpoint, trainer.network, trainer.optimizer, progress)
-
-            for name, value in entry.items():
-                curves.add_scalar(name, value, epoch + 1)
-            if show_progress:
-                figures = (f"{name.replace('_', ' ')} {value:.4f}" for name, value in entry.items())
-                note(f"{title}: {', '.join(figures)}")
+            _log_epoch(out, progress.history, title, show)
     return progress
 
 
-def train_run(dataset: Dataset, out: Path, recipe: Recipe, resume: bool, progress: bool) -> None:
-    games = _choose_games(dataset, recipe.matchup)
-    game_ids = {split: [game.info.game_id for game in games[split]] for split in games}
-    description = {
-        "recipe": asdict(recipe),
-        "features": list(dataset.feature_names),
-        "items": list(dataset.item_names),
-    }
-    with claim_folder(out, "sc2-run"):
-        if _begin(out, description, game_ids, resume):
-            return
-        trainer = Trainer(dataset, games["train"], recipe)
-        result = _run_epochs(trainer, games["val"], out, progress)
-        trainer.network.load_state_dict(result.best_weights)
-        if games["val"]:
-            trainer.calibrate(games["val"])
+def _finish(trainer: Trainer[Any, Any], games: Games, progress: Progress, out: Path) -> None:
+    method, dataset = trainer.method, trainer.method.dataset
+    trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+    method.network.load_state_dict(progress.best_weights)
+    if games["val"]:
+        method.calibrate(games["val"])
+    write_tensors(out / WEIGHTS_FILE, method.network.state_dict())
+    method.export(out / ONNX_FILE)
 
-        write_tensors(out / WEIGHTS_FILE, trainer.network.state_dict())
-        export_onnx(trainer.network, out / ONNX_FILE)
-        Baselines.fit(dataset.read(games["train"]), dataset.feature_names).save(out)
-        outcome = {"kept_epoch": _best_epoch(result.history, recipe) + 1, "history": result.history}
-        RUN_FORMAT.write(out / RUN_FILE, {"finished": True, **outcome, **description})
-        (out / CHECKPOINT_FILE).unlink()
+    records = dataset.read(games["train"])
+    if isinstance(trainer.recipe, PaperRecipe):
+        Baselines.fit_actions(records).save(out)
+    else:
+        Baselines.fit(records, dataset.layout.features).save(out)
+    outcome = {"kept_epoch": _best_epoch(progress.history) + 1, "history": progress.history}
+    description = RUN_FORMAT.read(out / RUN_FILE)
+    RUN_FORMAT.write(out / RUN_FILE, description | outcome | {"finished": True})
+    (out / CHECKPOINT_FILE).unlink()
+
+
+def train_run(
+    dataset: Dataset,
+    games: Games,
+    recipe: Recipe,
+    out: Path,
+    *,
+    source: Path | None = None,
+    resume: bool = False,
+    progress: bool = False,
+) -> None:
+    """`source` is the run to transfer from. Of several processes, only the first one writes."""
+    accelerator = make_accelerator()
+    is_main = accelerator.is_main_process
+    with ExitStack() as stack:
+        finished = False
+        if is_main:
+            stack.enter_context(claim_folder(out, "sc2-run"))
+            finished = _begin(out, recipe, dataset.layout, games, resume)
+        if broadcast_object_list([finished])[0]:
+            return
+        if is_main and not games["val"]:
+            warn("There are no validation games, so the last epoch is kept as it is.")
+
+        torch.manual_seed(recipe.seed)
+        share = Share(accelerator.device, accelerator.process_index, accelerator.num_processes)
+        method: Method[Any, Any]
+        if isinstance(recipe, PaperRecipe):
+            method = PaperMethod(recipe, dataset, share)
+        else:
+            method = WholeGameMethod(recipe, dataset, share)
+        if source:
+            _keep_the_body(method, source)
+        trainer = Trainer(method, recipe, accelerator)
+        result = _run_epochs(trainer, games, out, progress and is_main)
+        if is_main:
+            _finish(trainer, games, result, out)
+        accelerator.wait_for_everyone()

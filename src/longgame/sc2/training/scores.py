@@ -30,36 +30,43 @@ def build_hits(guesses: Ints, labels: Ints, has_label: NDArray[np.bool_]) -> Sco
     return np.where(has_label, (guesses == labels[..., None]).any(axis=-1), np.nan)
 
 
+def pooled_interval(totals: Scores) -> tuple[float, float] | None:
+    """The 95% interval of a mean, from each game's sum and count of rows.
+
+    Rows of one game move together, so whole games are resampled.
+    """
+    totals = totals[totals[:, 1] > 0]
+    if len(totals) == 0:
+        return None
+    random = np.random.default_rng(0)
+    means = []
+    for _ in range(_RESAMPLES):
+        total, count = totals[random.integers(len(totals), size=len(totals))].sum(axis=0)
+        means.append(total / count)
+    low, high = np.percentile(means, [2.5, 97.5])
+    return float(low), float(high)
+
+
 class Tally:
     """Each game's sum and count of rows for each named score. NaN marks a row without one."""
 
     def __init__(self) -> None:
-        self._totals: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
-        self.games = 0
+        self.totals: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
+        self.games = self.rows = 0
 
     def add_game(self, scores: Mapping[str, Scores]) -> None:
         self.games += 1
+        self.rows += next(iter(scores.values())).size
         for name, rows in scores.items():
             scored = rows[~np.isnan(rows)]
-            self._totals[name].append((float(scored.sum()), scored.size))
+            self.totals[name].append((float(scored.sum()), scored.size))
 
     def mean(self, name: str) -> float | None:
-        total, count = np.sum(self._totals[name], axis=0)
+        total, count = np.sum(self.totals[name], axis=0)
         return float(total / count) if count else None
 
     def interval(self, name: str) -> tuple[float, float] | None:
-        """The 95% interval of the mean. Rows of one game move together, so games are resampled."""
-        totals = np.array(self._totals[name])
-        totals = totals[totals[:, 1] > 0]
-        if len(totals) == 0:
-            return None
-        random = np.random.default_rng(0)
-        means = []
-        for _ in range(_RESAMPLES):
-            total, count = totals[random.integers(len(totals), size=len(totals))].sum(axis=0)
-            means.append(total / count)
-        low, high = np.percentile(means, [2.5, 97.5])
-        return float(low), float(high)
+        return pooled_interval(np.array(self.totals[name]))
 
 
 @dataclass
@@ -83,7 +90,11 @@ class Calibration:
 
     def bins(self) -> list[dict[str, float]]:
         return [
-            {"rows": int(rows), "predicted": float(predicted / rows), "won": float(won / rows)}
-            for rows, predicted, won in zip(self.rows, self.predicted, self.won, strict=True)
-            if rows
+            {
+                "from": number / _CALIBRATION_BINS,
+                "rows": int(self.rows[number]),
+                "predicted": float(self.predicted[number] / self.rows[number]),
+                "won": float(self.won[number] / self.rows[number]),
+            }
+            for number in np.flatnonzero(self.rows).tolist()
         ]

@@ -1,50 +1,98 @@
 """The public way to train. It checks its arguments before it imports PyTorch."""
 
-import re
+import hashlib
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from longgame.core.errors import LonggameError, require_train_extra
-from longgame.sc2.dataset.store import Dataset
-from longgame.sc2.models.exported import Model
-from longgame.sc2.training.recipe import PRESETS
+from longgame.sc2.dataset.index import StoredGame
+from longgame.sc2.dataset.store import Dataset, parse_matchup
+from longgame.sc2.training.recipe import PRESETS, PaperRecipe, Recipe, for_transfer
+from longgame.sc2.training.run_folder import WEIGHTS_FILE, FinishedRun
 
 
-def _matchup(text: str) -> str:
-    """Either order and any case, as `GameInfo.matchup` spells it."""
-    if not re.fullmatch("[PTZ]V[PTZ]", text.upper()):
-        raise LonggameError(f"{text!r} is not a matchup; write one such as PvT or ZvZ")
-    return "v".join(sorted(text.upper().split("V")))
+def choose_games(dataset: Dataset, recipe: Recipe, split: str) -> list[StoredGame]:
+    """The games of a split that `recipe` uses; none unless at least one of them is rated."""
+    games = [game for game in dataset.games(split, recipe.matchup) if game.info.steps > 0]
+    if recipe.most_games is not None:
+        games = sorted(games, key=lambda game: game.info.game_id)[: recipe.most_games]
+    return games if any(game.info.is_rated for game in games) else []
+
+
+def transfer_recipe(source: FinishedRun, dataset: Dataset) -> Recipe:
+    source.check_fits(dataset, exactly=True)
+    with (source.folder / WEIGHTS_FILE).open("rb") as weights:
+        return for_transfer(source.recipe, hashlib.file_digest(weights, "sha256").hexdigest())
+
+
+def train_recipe(
+    dataset: Dataset, recipe: Recipe, out: Path, source: Path | None, resume: bool, progress: bool
+) -> None:
+    if dataset.layout.source == "MSC" and not isinstance(recipe, PaperRecipe):
+        raise LonggameError(
+            f"{dataset.folder}: holds MSC, and the default preset needs replays; "
+            "choose another, such as --preset paper"
+        )
+    games = {split: choose_games(dataset, recipe, split) for split in ("train", "val")}
+    if not games["train"]:
+        kind = f"{recipe.matchup} game" if recipe.matchup else "game"
+        raise LonggameError(
+            f"{dataset.folder}: the train split has no {kind} of two minutes or more with one "
+            "winner; ingest more games"
+        )
+
+    from longgame.sc2.training.runs import train_run
+
+    train_run(dataset, games, recipe, out, source=source, resume=resume, progress=progress)
+
+
+def _base_recipe(dataset: Dataset, preset: str | None, source: Path | None) -> Recipe:
+    if preset not in (None, *PRESETS):
+        raise LonggameError(f"there is no preset {preset!r}; choose from: {', '.join(PRESETS)}")
+    if source is None:
+        return PRESETS[preset or "default"]
+    recipe = transfer_recipe(FinishedRun.open(source), dataset)
+    if preset and PRESETS[preset].architecture != recipe.architecture:
+        raise LonggameError(
+            f"{source}: is not a run of the preset {preset}; transfer keeps the source's network, "
+            "so leave out --preset"
+        )
+    return recipe
 
 
 def train(
     dataset: str | PathLike[str],
     out: str | PathLike[str],
     *,
-    preset: str = "default",
+    preset: str | None = None,
     matchup: str | None = None,
     epochs: int | None = None,
+    learning_rate: float | None = None,
     seed: int = 0,
+    transfer_from: str | PathLike[str] | None = None,
     resume: bool = False,
     progress: bool = False,
-) -> Model:
-    """Train on the data set's train split into the folder `out`, and return the model.
+) -> None:
+    """Train on the data set's train split, into the run folder `out`.
 
-    The validation split chooses the epoch that is kept, and calibrates the win chances. With
-    `resume`, a run that was stopped goes on from its last finished epoch to the same result.
+    The validation split chooses the epoch that is kept. `transfer_from` names a run whose body is
+    kept frozen under fresh heads. With `resume`, a run that was stopped goes on from its last
+    finished epoch to the same result.
     """
     require_train_extra("Training")
-    if preset not in PRESETS:
-        raise LonggameError(f"there is no preset {preset!r}; choose from: {', '.join(PRESETS)}")
-    recipe = replace(PRESETS[preset], seed=seed, matchup=matchup and _matchup(matchup))
-    if epochs is not None:
-        recipe = replace(recipe, epochs=epochs)
-    if recipe.epochs < 1 or not 0 <= seed < 2**63:
-        raise LonggameError("training needs 1 or more epochs, and a seed from 0 to 2^63 - 1")
-    data = Dataset(dataset)
-
-    from longgame.sc2.training.runs import train_run
-
-    train_run(data, Path(out), recipe, resume, progress)
-    return Model(out)
+    data, source = Dataset(dataset), None if transfer_from is None else Path(transfer_from)
+    recipe = _base_recipe(data, preset, source)
+    recipe = replace(
+        recipe,
+        seed=seed,
+        matchup=None if matchup is None else parse_matchup(matchup),
+        epochs=recipe.epochs if epochs is None else epochs,
+        learning_rate=recipe.learning_rate if learning_rate is None else learning_rate,
+    )
+    if recipe.epochs < 1 or not 0 <= seed < 2**63 or not 0 < recipe.learning_rate < 1:
+        raise LonggameError(
+            "training needs 1 or more epochs, a seed of 0 or more, and a learning rate "
+            "between 0 and 1"
+        )
+    train_recipe(data, recipe, Path(out), source, resume, progress)

@@ -1,0 +1,88 @@
+"""The paper's batches: 20 players' games side by side, ten steps of each at a time."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from longgame.sc2.dataset.planes import CELLS, SHAPE, Levels
+from longgame.sc2.dataset.records import GameRecord
+from longgame.sc2.dataset.steps import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Windows:
+    """One window for each busy lane. A lane plays one side of one game through, then the next."""
+
+    lanes: Ints  # (windows,)
+    begins: NDArray[np.bool_]  # (windows,): whether this is the game's first window
+    features: Floats  # (windows, steps, features)
+    planes: Levels  # (windows, steps, 13, 64, 64), or with no planes where the games have none
+    actions: Ints  # (windows, steps)
+    played: NDArray[np.bool_]  # (windows, steps); false for the padding after a game's end
+    wins: Floats  # (windows,)
+    rated: NDArray[np.bool_]  # (windows,); whether `wins` is a label
+
+
+@dataclass
+class _Lane:
+    record: GameRecord
+    side: int
+    step: int = 0
+    canvas: Levels = field(default_factory=lambda: np.zeros(CELLS, np.int16))
+
+    @property
+    def steps_left(self) -> int:
+        return self.record.info.steps - self.step
+
+
+def _next_windows(lanes: dict[int, _Lane], steps: int) -> Windows:
+    first = next(iter(lanes.values())).record
+    shape = (len(lanes), steps)
+    windows = Windows(
+        lanes=np.array(list(lanes)),
+        begins=np.array([lane.step == 0 for lane in lanes.values()]),
+        features=np.zeros((*shape, first.figures.features.shape[2]), np.float32),
+        planes=np.empty((*shape, *SHAPE) if first.planes else (*shape, 0, 0, 0), np.int16),
+        actions=np.zeros(shape, np.int64),
+        played=np.zeros(shape, np.bool_),
+        wins=np.array([lane.record.info.winner == lane.side for lane in lanes.values()], "f4"),
+        rated=np.array([lane.record.info.is_rated for lane in lanes.values()]),
+    )
+    for window, lane in enumerate(lanes.values()):
+        record, count = lane.record, min(steps, lane.steps_left)
+        rows = (lane.side, slice(lane.step, lane.step + count))
+        windows.features[window, :count] = record.figures.features[rows]
+        windows.actions[window, :count] = record.actions[rows]
+        windows.played[window, :count] = True
+        if record.planes:
+            levels = windows.planes[window].reshape(steps, CELLS)
+            record.planes[lane.side].paint(lane.canvas, lane.step, levels[:count])
+            levels[count:] = 0
+        lane.step += count
+    return windows
+
+
+def window_batches(
+    sides: Iterable[tuple[GameRecord, int]], lane_count: int, steps: int
+) -> Iterator[Windows]:
+    """Every step of every (game, player) once, in order within each."""
+    waiting = (_Lane(record, side) for record, side in sides)
+    lanes: dict[int, _Lane] = {}
+    while True:
+        for number in range(lane_count):
+            if number not in lanes and (lane := next(waiting, None)):
+                lanes[number] = lane
+        if not lanes:
+            return
+        yield _next_windows(lanes, steps)
+        lanes = {number: lane for number, lane in lanes.items() if lane.steps_left}
+
+
+def shuffled_sides(
+    handfuls: Iterable[list[GameRecord]], random: np.random.Generator
+) -> Iterator[tuple[GameRecord, int]]:
+    for records in handfuls:
+        for number in random.permutation(2 * len(records)).tolist():
+            yield records[number // 2], number % 2

@@ -1,0 +1,165 @@
+"""How the paper's models and MSC's baseline learn, and how they then read a game."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from longgame.sc2.dataset.index import StoredGame
+from longgame.sc2.dataset.labels import NO_ACTION
+from longgame.sc2.dataset.planes import SHAPE
+from longgame.sc2.dataset.records import GameRecord
+from longgame.sc2.dataset.store import Dataset
+from longgame.sc2.dataset.windows import Windows, shuffled_sides, window_batches
+from longgame.sc2.models.exported import Prediction
+from longgame.sc2.models.paper import WindowNetwork, WindowOutputs, paper_network
+from longgame.sc2.training.export import export_onnx
+from longgame.sc2.training.fit import Method, Share, Total
+from longgame.sc2.training.recipe import PaperRecipe
+
+# Without memory a game's windows are independent, and this many are predicted at once.
+_WINDOWS_AT_ONCE = 32
+
+
+class WindowBatch(NamedTuple):
+    """A share of `Windows` on the training device."""
+
+    lanes: Tensor
+    begins: Tensor
+    features: Tensor
+    planes: Tensor
+    actions: Tensor
+    played: Tensor
+    wins: Tensor
+    rated: Tensor
+    # What the whole batch's two losses are means over.
+    rated_rows: int
+    action_weight: float
+
+
+class _Probabilities(nn.Module):
+    def __init__(self, network: WindowNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, features: Tensor, planes: Tensor, memory: Tensor) -> tuple[Tensor, ...]:
+        win, action, next_memory = self.network(features, planes, memory)
+        return win.sigmoid(), action.softmax(dim=2), next_memory.clone()
+
+
+class PaperMethod(Method[WindowNetwork, WindowBatch]):
+    def __init__(self, recipe: PaperRecipe, dataset: Dataset, share: Share) -> None:
+        super().__init__(dataset, share)
+        self.recipe = recipe
+        self.network = paper_network(recipe.architecture, dataset.layout)
+        self._memory = torch.zeros(recipe.lanes, self.network.memory_width, device=share.device)
+
+    def heads(self) -> list[nn.Module]:
+        return self.network.heads()
+
+    def fit_scaling(self, games: Sequence[StoredGame]) -> None:
+        largest = np.zeros(len(self.dataset.layout.features), np.float32)
+        for record in self.dataset.read(games):
+            largest = np.maximum(largest, np.abs(record.figures.features).max(axis=(0, 1)))
+        # MSC's columns are within [0, 1] already, and stay as published. Of replays' columns, one
+        # that never occurred in training has learnt nothing, and is ignored.
+        counted = largest > 0 if self.dataset.layout.source == "replays" else 1
+        self.network.scale.copy_(torch.from_numpy(counted / np.maximum(largest, 1)))
+
+    def make_optimizer(self, weights: list[nn.Parameter]) -> torch.optim.Optimizer:
+        return torch.optim.Adam(weights, betas=(0.9, 0.999), fused=True)
+
+    def learning_rate(self, epochs_done: float) -> float:
+        return self.recipe.learning_rate / (1 << int(epochs_done) // self.recipe.halving_epochs)
+
+    def batches(
+        self, games: Sequence[StoredGame], random: np.random.Generator
+    ) -> Iterator[tuple[WindowBatch, int]]:
+        sides = shuffled_sides(self.dataset.handfuls(games, random, planes=True), random)
+        for windows in window_batches(sides, self.recipe.lanes, self.recipe.window_steps):
+            yield self._take(windows), int(windows.played.sum())
+
+    def loss(self, model: nn.Module, batch: WindowBatch) -> Tensor:
+        """Equation 3: the sum of the two tasks' mean cross-entropies."""
+        win, build = self._losses(self._run(model, batch), batch)
+        return win / max(batch.rated_rows, 1) + build / batch.action_weight
+
+    def totals(self, batch: WindowBatch) -> dict[str, Total]:
+        outputs = self._run(self.network, batch)
+        win, build = map(float, self._losses(outputs, batch))
+        rated = batch.played & batch.rated[:, None]
+        right_winner = (outputs.win > 0) == batch.wins[:, None].bool()
+        right_action = outputs.action.argmax(dim=2) == batch.actions
+        rows, rated_rows = int(batch.played.sum()), int(rated.sum())
+        return {
+            "loss": (win + build, rows),
+            "win": (win, rated_rows),
+            "win_accuracy": (int(right_winner[rated].sum()), rated_rows),
+            "build_accuracy": (int(right_action[batch.played].sum()), rows),
+        }
+
+    @torch.no_grad()
+    def predict(self, record: GameRecord) -> Prediction:
+        """Both players' chances and actions, window by window as in training."""
+        network, device = _Probabilities(self.network).eval(), self.share.device
+        windows = window_batches([(record, 0), (record, 1)], 2, self.recipe.window_steps)
+        at_once = 1 if self.network.memory_width else _WINDOWS_AT_ONCE // 2
+        memory, wins, actions = torch.zeros(2, self.network.memory_width, device=device), [], []
+        while group := list(islice(windows, at_once)):
+            features = torch.from_numpy(np.concatenate([window.features for window in group]))
+            planes = torch.from_numpy(np.concatenate([window.planes for window in group]))
+            memory = memory[:2].repeat(len(group), 1)
+            win, action, memory = network(features.to(device), planes.to(device), memory)
+            wins += win.split(2)
+            actions += action.split(2)
+        win, action = (torch.cat(parts, dim=1)[:, : record.info.steps] for parts in (wins, actions))
+        return Prediction(win.cpu().numpy(), action.cpu().numpy())
+
+    def export(self, path: Path) -> None:
+        layout, window = self.dataset.layout, (2, self.recipe.window_steps)
+        example = {
+            "features": torch.zeros(*window, len(layout.features)),
+            "planes": torch.zeros(*window, *SHAPE, dtype=torch.int16),
+            "memory": torch.zeros(2, self.network.memory_width),
+        }
+        outputs = ("win", "action", "next_memory")
+        export_onnx(_Probabilities(self.network), example, outputs, path, free_axis=0)
+
+    def _take(self, windows: Windows) -> WindowBatch:
+        """A lane always goes to the same process, which holds its memory."""
+        mine = np.flatnonzero(windows.lanes % self.share.processes == self.share.process)
+        chosen = slice(None) if len(mine) == len(windows.lanes) else mine if len(mine) else [0]
+        arrays = {field.name: getattr(windows, field.name)[chosen] for field in fields(windows)}
+        if len(mine) == 0:
+            arrays["played"] = np.zeros_like(arrays["played"])
+        weights = np.where(windows.actions == NO_ACTION, self.recipe.no_action_weight, 1)
+        return WindowBatch(
+            **{
+                name: torch.from_numpy(array).to(self.share.device)
+                for name, array in arrays.items()
+            },
+            rated_rows=int(windows.played[windows.rated].sum()),
+            action_weight=float(weights[windows.played].sum()),
+        )
+
+    def _run(self, model: nn.Module, batch: WindowBatch) -> WindowOutputs:
+        memory = self._memory[batch.lanes].masked_fill(batch.begins[:, None], 0)
+        outputs: WindowOutputs = model(batch.features, batch.planes, memory)
+        self._memory[batch.lanes] = outputs.memory.detach()
+        return outputs
+
+    def _losses(self, outputs: WindowOutputs, batch: WindowBatch) -> tuple[Tensor, Tensor]:
+        """Each task's loss, summed over the rows."""
+        results = batch.wins[:, None].expand_as(outputs.win)
+        wins = functional.binary_cross_entropy_with_logits(outputs.win, results, reduction="none")
+        logits = outputs.action.transpose(1, 2)
+        builds = functional.cross_entropy(logits, batch.actions, reduction="none")
+        weights = torch.where(batch.actions == NO_ACTION, self.recipe.no_action_weight, 1.0)
+        rated = batch.played & batch.rated[:, None]
+        return (wins * rated).sum(), (builds * weights * batch.played).sum()

@@ -1,0 +1,127 @@
+"""Tables III to V as measured, and the accuracy by minute and calibration of each model."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from longgame.sc2.training.evaluate import MINUTE_BANDS
+from longgame.sc2.training.study import plan
+from longgame.sc2.training.study.plan import Cell
+from longgame.sc2.training.study.results import Estimate, Results
+
+TASKS = ("win", "build", "real_actions")
+TITLES = {
+    "III": "Table III: the transformer and the GRU baseline",
+    "IV": "Table IV: transfer between matchups",
+    "V": "Table V: ablations",
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    measured: Estimate | None
+    baseline: Estimate | None
+    published: float | None
+
+
+@dataclass(frozen=True)
+class Row:
+    table: str
+    matchup: str
+    model: str
+    seeds: int
+    games: int
+    scores: dict[str, Score]  # by task
+
+
+def _row(
+    results: Results, table: str, cells: Sequence[Cell], published: tuple[float, float] | None
+) -> Row:
+    figures = dict(zip(TASKS, published or (), strict=False))
+    scores = {
+        task: Score(
+            measured=Estimate.of(results.totals(cells, f"{task}.accuracy")),
+            baseline=Estimate.of(results.totals(cells, f"{task}.baseline_accuracy")),
+            published=figures[task] / 100 if task in figures else None,
+        )
+        for task in TASKS
+    }
+    first = cells[0]
+    return Row(
+        table=table,
+        matchup=" and ".join(cell.matchup for cell in cells),
+        model=f"transfer from {first.source}" if first.source else first.preset,
+        seeds=min(map(results.seeds, cells)),
+        games=len(results.totals(cells, "win.accuracy")),
+        scores=scores,
+    )
+
+
+def table_rows(results: Results) -> list[Row]:
+    rows = []
+    for matchup, published in plan.TABLE_III.items():
+        for preset in plan.COMPARED:
+            if (cell := Cell(preset, matchup)) in results:
+                rows.append(_row(results, "III", [cell], published[preset]))
+
+    for (source, target), figures in plan.TABLE_IV.items():
+        if (cell := Cell("paper", target, source)) in results:
+            from_scratch = plan.TABLE_III[target]["paper"]
+            rows.append(_row(results, "IV", [Cell("paper", target)], from_scratch))
+            rows.append(_row(results, "IV", [cell], figures))
+
+    # Only matchups that have every ablation are pooled, so that the rows compare.
+    complete = [
+        matchup
+        for matchup in plan.MATCHUPS
+        if all(Cell(preset, matchup) in results for preset in plan.TABLE_V)
+    ]
+    for preset, figures in plan.TABLE_V.items() if complete else ():
+        rows.append(_row(results, "V", [Cell(preset, matchup) for matchup in complete], figures))
+    return rows
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One model's Table III runs, pooled."""
+
+    model: str
+    # For each band of minutes: the win's accuracy, the build's, and that of "no action".
+    by_minute: dict[str, tuple[float, float, float]]
+    # For each tenth of predicted chance that has rows: the mean prediction, and the share won.
+    calibration: list[tuple[float, float]]
+    calibration_error: float
+
+
+def _profile(results: Results, model: str, cells: Sequence[Cell]) -> Profile:
+    bands, bins = defaultdict(list), defaultdict(list)
+    for summary in results.summaries(cells):
+        for band, found in summary["by_minute"].items():
+            win, build = found["win"]["accuracy"], found["build"]
+            bands[band].append((found["rows"], win, build["accuracy"], build["baseline_accuracy"]))
+        for found in summary["calibration"]["player"]["bins"]:
+            bins[found["from"]].append((found["rows"], found["predicted"], found["won"]))
+
+    def pooled(parts: list[tuple[float, ...]]) -> list[float]:
+        table = np.array(parts)
+        return [table[:, 0].sum(), *np.average(table[:, 1:], axis=0, weights=table[:, 0]).tolist()]
+
+    by_minute = {band: pooled(bands[band]) for band in MINUTE_BANDS if band in bands}
+    calibration = [pooled(bins[start]) for start in sorted(bins)]
+    gaps = sum(rows * abs(predicted - won) for rows, predicted, won in calibration)
+    return Profile(
+        model,
+        {band: (win, build, nothing) for band, (_, win, build, nothing) in by_minute.items()},
+        [(predicted, won) for _, predicted, won in calibration],
+        float(gaps / sum(rows for rows, _, _ in calibration)),
+    )
+
+
+def profiles(results: Results) -> list[Profile]:
+    cells = {
+        model: [cell for cell in results if cell.preset == model and not cell.source]
+        for model in plan.COMPARED
+    }
+    return [_profile(results, model, own) for model, own in cells.items() if own]

@@ -1,0 +1,144 @@
+"""How the shipped model learns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from longgame.sc2.dataset.batches import Batch, shuffled_batches
+from longgame.sc2.dataset.features import RECENT_BUILDS
+from longgame.sc2.dataset.index import StoredGame
+from longgame.sc2.dataset.store import Dataset
+from longgame.sc2.models.exported import INPUT_NAMES, OUTPUT_NAMES
+from longgame.sc2.models.transformer import GameTransformer, compress
+from longgame.sc2.training.export import export_onnx
+from longgame.sc2.training.fit import Method, Share, Total
+from longgame.sc2.training.losses import TensorBatch, build_loss, training_loss, win_loss
+from longgame.sc2.training.recipe import WholeGameRecipe
+
+# A rare unit's column hardly varies; without a floor its first appearance would be a huge input.
+_SMALLEST_SPREAD = 0.5
+# A handful of validation games may ask for any factor; these bounds keep it sane.
+_SHARPNESS_RANGE = (0.7, 1.3)
+_EXAMPLE_STEPS = 7
+
+
+class _OneGame(nn.Module):
+    """The network as `Model` uses it: one game in, probabilities out."""
+
+    def __init__(self, network: GameTransformer) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, features: Tensor, recent_builds: Tensor) -> tuple[Tensor, ...]:
+        outputs = self.network(features[None], recent_builds[None])
+        return (
+            outputs.observer_win[0].sigmoid(),
+            outputs.observer_build[0].softmax(dim=2),
+            outputs.player_win[0].sigmoid(),
+            outputs.player_build[0].softmax(dim=2),
+        )
+
+
+def _take(batch: Batch, share: Share) -> TensorBatch:
+    is_empty = share.process >= len(batch.rated)
+    games = slice(0, 1) if is_empty else slice(share.process, None, share.processes)
+    arrays = (getattr(batch, field.name)[games] for field in fields(batch))
+    taken = TensorBatch(*(torch.from_numpy(array).to(share.device) for array in arrays))
+    if is_empty:
+        unlabelled = torch.full_like(taken.next_builds, -1)
+        return taken._replace(played=torch.zeros_like(taken.played), next_builds=unlabelled)
+    return taken
+
+
+class WholeGameMethod(Method[GameTransformer, TensorBatch]):
+    largest_gradient = 2.0
+
+    def __init__(self, recipe: WholeGameRecipe, dataset: Dataset, share: Share) -> None:
+        super().__init__(dataset, share)
+        self.recipe = recipe
+        layout = dataset.layout
+        self.network = GameTransformer(recipe.architecture, layout.features, layout.items)
+
+    def heads(self) -> list[nn.Module]:
+        return self.network.heads()
+
+    def fit_scaling(self, games: Sequence[StoredGame]) -> None:
+        moments = torch.zeros(2, len(self.dataset.layout.features), dtype=torch.float64)
+        for record in self.dataset.read(games):
+            values = compress(torch.from_numpy(record.figures.features)).flatten(0, 1)
+            moments += torch.stack([values.sum(dim=0), values.square().sum(dim=0)])
+        mean, mean_square = moments / sum(2 * game.info.steps for game in games)
+        spread = (mean_square - mean.square()).clamp(min=0).sqrt()
+        self.network.centre.copy_(mean.float())
+        # What never occurred in training has learnt nothing, and is ignored.
+        self.network.scale.copy_((mean_square > 0) / spread.clamp(min=_SMALLEST_SPREAD).float())
+
+    def make_optimizer(self, weights: list[nn.Parameter]) -> torch.optim.Optimizer:
+        matrices = [weight for weight in weights if weight.ndim > 1]
+        vectors = [weight for weight in weights if weight.ndim == 1]
+        groups = [
+            {"params": matrices, "weight_decay": self.recipe.weight_decay},
+            {"params": vectors, "weight_decay": 0.0},
+        ]
+        return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+
+    def learning_rate(self, epochs_done: float) -> float:
+        progress, warm_up = epochs_done / self.recipe.epochs, self.recipe.warm_up
+        return self.recipe.learning_rate * min(progress / warm_up, (1 - progress) / (1 - warm_up))
+
+    def batches(
+        self, games: Sequence[StoredGame], random: np.random.Generator
+    ) -> Iterator[tuple[TensorBatch, int]]:
+        for batch in shuffled_batches(self.dataset, games, self.recipe.batch_rows, random):
+            yield _take(batch, self.share), 2 * int(batch.played.sum())
+
+    def loss(self, model: nn.Module, batch: TensorBatch) -> Tensor:
+        outputs = model(batch.features, batch.recent_builds)
+        return training_loss(self.network, outputs, batch, self.recipe)
+
+    def totals(self, batch: TensorBatch) -> dict[str, Total]:
+        outputs = self.network(batch.features, batch.recent_builds)
+        results = batch.wins[..., None].expand_as(outputs.player_win)
+        rated, labelled = int(batch.rated_steps.sum()), int((batch.next_builds >= 0).sum())
+        observer = float(win_loss(outputs.observer_win, results, batch))
+        player = float(win_loss(outputs.player_win, results, batch))
+        build = float(build_loss(outputs.observer_build, batch))
+        hits = int((outputs.observer_build.argmax(dim=3) == batch.next_builds).sum())
+        loss = self.recipe.win_weight * (observer + player) + 2 * self.recipe.build_weight * build
+        return {
+            "loss": (loss, 2 * int(batch.played.sum())),
+            "observer_win": (observer, rated),
+            "player_win": (player, rated),
+            "build": (build, labelled),
+            "build_accuracy": (hits, labelled),
+        }
+
+    @torch.no_grad()
+    def calibrate(self, games: Sequence[StoredGame]) -> None:
+        """Scale each view's win logits by the factor that gives `games` the lowest log loss."""
+        self.network.eval()
+        alone = Share(self.share.device)
+        factors = torch.linspace(*_SHARPNESS_RANGE, 61, device=alone.device)
+        losses = factors.new_zeros(2, len(factors))
+        random = np.random.default_rng(0)
+        for whole in shuffled_batches(self.dataset, games, self.recipe.batch_rows, random):
+            batch = _take(whole, alone)
+            outputs = self.network(batch.features, batch.recent_builds)
+            signs = 2 * batch.wins[..., None] - 1
+            for view, logits in enumerate((outputs.player_win, outputs.observer_win)):
+                margins = (logits * signs)[batch.rated_steps]
+                losses[view] += functional.softplus(-factors[:, None] * margins).sum(dim=1)
+        self.network.win_sharpness *= factors[losses.argmin(dim=1)]
+
+    def export(self, path: Path) -> None:
+        example = (
+            torch.zeros(2, _EXAMPLE_STEPS, len(self.dataset.layout.features)),
+            torch.zeros(2, _EXAMPLE_STEPS, RECENT_BUILDS, dtype=torch.int64),
+        )
+        inputs = dict(zip(INPUT_NAMES, example, strict=True))
+        export_onnx(_OneGame(self.network), inputs, OUTPUT_NAMES, path, free_axis=1)

@@ -1,0 +1,61 @@
+import numpy as np
+import torch
+from torch.utils.data import DataLoader
+
+from longgame import sc2
+from longgame.sc2.dataset import writer
+from longgame.sc2.dataset.records import record_of
+from longgame.sc2.dataset.windows import window_batches
+from tests.sc2.support.games import played_game, save_games
+
+
+def test_lanes_play_each_game_through_in_order():
+    records = [record_of(played_game(0, seconds).timeline()) for seconds in (250, 40, 100)]
+    sides = [(record, side) for record in records for side in range(2)]
+    games, in_lane = [], {}
+    for windows in window_batches(sides, lane_count=4, steps=10):
+        for window, lane in enumerate(windows.lanes):
+            if windows.begins[window]:
+                in_lane[lane] = []
+                games.append((windows.wins[window], windows.rated[window], in_lane[lane]))
+            rows = (window, windows.played[window])
+            in_lane[lane].append(
+                [windows.features[rows], windows.planes[rows], windows.actions[rows]]
+            )
+            assert not windows.planes[window, ~windows.played[window]].any()
+
+    for (record, side), (win, rated, parts) in zip(sides, games, strict=True):
+        features, planes, actions = map(np.concatenate, zip(*parts, strict=True))
+        np.testing.assert_array_equal(features, record.figures.features[side])
+        np.testing.assert_array_equal(planes, record.planes[side].dense())
+        np.testing.assert_array_equal(actions, record.actions[side])
+        assert (win, rated) == (record.info.winner == side, record.info.is_rated)
+
+
+def test_a_torch_item_is_one_players_game(dataset):
+    games = sc2.TorchDataset(dataset, "train", matchup="TvP", planes=True)
+    items = list(games)
+    assert len(items) == len(games) == 40
+    assert sum(item["win"] for item in items) == 20
+    item = items[0]
+    assert item["features"].shape == (15, len(games.feature_names))
+    assert item["planes"].shape == (15, 13, 64, 64)
+    assert item["planes"].max() == (12 + 15) / 4
+    assert games.item_names[item["next_build"][0]] in ("Barracks", "Gateway")
+
+
+def test_loader_workers_share_the_games_and_epochs_differ(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "SHARD_BYTES", 1)
+    sc2.ingest(save_games(tmp_path / "train", range(5), seconds=130), tmp_path / "data")
+    games = sc2.TorchDataset(tmp_path / "data")
+
+    def sums(items):
+        return [torch.sum(item["features"], dtype=torch.float64).item() for item in items]
+
+    first = sums(games)
+    assert first == sums(games)
+    games.set_epoch(1)
+    assert sums(games) != first
+    loader = DataLoader(games, batch_size=None, num_workers=2, multiprocessing_context="spawn")
+    assert sorted(sums(loader)) == sorted(first)
+    assert len(set(first)) == 10

@@ -1,0 +1,103 @@
+import csv
+
+import pytest
+
+from longgame import sc2
+from longgame.sc2.training.study import run as study_run
+from longgame.sc2.training.study import verdicts
+from longgame.sc2.training.study.results import Estimate
+from tests.sc2.support.msc import write_tree
+
+pytestmark = pytest.mark.usefixtures("no_export")
+
+
+@pytest.fixture(scope="module")
+def msc(tmp_path_factory):
+    root = tmp_path_factory.mktemp("msc")
+    for race in ("Protoss", "Terran"):
+        write_tree(root / "MSC", (race, race), games=(10, 2, 4))
+    sc2.ingest(root / "MSC", root / "data")
+    return root / "data"
+
+
+def read_rows(folder):
+    with (folder / "study.csv").open() as file:
+        rows = csv.DictReader(file)
+        return {(row["table"], row["matchup"], row["model"], row["task"]): row for row in rows}
+
+
+def test_a_study_resumes_and_reports_what_its_runs_score(longgame, msc, tmp_path, monkeypatch):
+    train_recipe, trained = study_run.train_recipe, []
+
+    def stop_at_the_fourth(dataset, recipe, out, *rest, **options):
+        trained.append(out.name)
+        if len(trained) == 4:
+            raise KeyboardInterrupt
+        train_recipe(dataset, recipe, out, *rest, **options)
+
+    monkeypatch.setattr(study_run, "train_recipe", stop_at_the_fourth)
+    with pytest.raises(KeyboardInterrupt):
+        sc2.study(msc, tmp_path)
+    assert {table for table, *_ in read_rows(tmp_path)} == {"III"}
+    assert (tmp_path / "study.md").read_text().count("not run") == 2
+
+    outcome = longgame("sc2", "study", msc, "--out", tmp_path)
+    assert outcome.status == 0
+    # Five presets on two matchups, and two transfers; only the stopped one is begun twice.
+    assert (len(trained), len(set(trained))) == (13, 12)
+    for part in ("Table III", "Table IV", "Table V", "H1", "H3", "Calibration", "games of ZvZ"):
+        assert part in outcome.out
+        assert part in (tmp_path / "study.html").read_text(encoding="utf-8")
+    assert "not run" not in outcome.out
+
+    rows = read_rows(tmp_path)
+    transfer = rows["IV", "PvP", "transfer from TvT", "build"]
+    scores = sc2.evaluate(tmp_path / "runs/paper-PvP-from-TvT-seed0", msc)["build"]
+    measured = [float(transfer[name]) for name in ("accuracy", "low", "high", "baseline", "paper")]
+    expected = [
+        scores["accuracy"],
+        *scores["accuracy_interval"],
+        scores["baseline_accuracy"],
+        0.7657,
+    ]
+    assert measured == pytest.approx(expected, abs=1e-4)
+
+    wins = {
+        (preset, matchup): float(rows["III", matchup, preset, "win"]["accuracy"])
+        for preset in ("paper", "gru")
+        for matchup in ("TvT", "PvP")
+    }
+    pooled = rows["V", "TvT and PvP", "paper", "win"]
+    assert pooled["games"] == "8"
+    paper, gru = ((wins[name, "TvT"] + wins[name, "PvP"]) / 2 for name in ("paper", "gru"))
+    assert float(pooled["accuracy"]) == pytest.approx(paper, abs=1e-4)
+    first_finding = next(line for line in outcome.out.splitlines() if "H1" in line)
+    gap = float(first_finding.split("Winner ")[1].split()[0])
+    assert gap == pytest.approx(100 * (paper - gru), abs=0.07)
+
+    other = longgame("sc2", "study", msc, "--out", tmp_path, "--scale", "paper")
+    assert "holds a study at --scale small" in other.errors[0]
+
+
+def test_a_matchup_without_games_is_refused(longgame, msc, tmp_path):
+    outcome = longgame("sc2", "study", msc, "--out", tmp_path / "study", "--matchup", "zvz")
+    assert outcome.status == 2
+    assert "lacks train or test games of ZvZ" in outcome.errors[0]
+    assert not (tmp_path / "study").exists()
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "better", "equal", "no_worse"),
+    [
+        (0.03, 0.08, True, False, True),
+        (0.001, 0.015, True, True, True),
+        (-0.01, 0.01, None, True, True),
+        (-0.05, 0.05, None, None, None),
+        (-0.04, -0.01, False, None, None),
+        (-0.08, -0.03, False, False, False),
+    ],
+)
+def test_a_verdict_needs_the_whole_interval(low, high, better, equal, no_worse):
+    gap = Estimate((low + high) / 2, low, high)
+    tests = (verdicts.is_better, verdicts.is_equal, verdicts.is_no_worse)
+    assert [test(gap) for test in tests] == [better, equal, no_worse]
