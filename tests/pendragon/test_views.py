@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from longgame.pendragon import Battles, Level, load_level
+from longgame.pendragon import Battles, Level
 from longgame.pendragon.game import article_view, player_view, rules
 from longgame.rl.policies import uniform
 from longgame.rl.rollout import turns
@@ -19,7 +19,7 @@ def at_the_picker(level, view="player", skills=(0, 0, 0), **options):
 
 @pytest.mark.parametrize("view", ["player", "article"])
 def test_nobody_sees_the_dice_and_heroes_do_not_see_the_hand(view):
-    battles, rng = Battles(load_level("hard"), view), np.random.default_rng(0)
+    battles, rng = Battles("hard", view), np.random.default_rng(0)
     battles.reset(len(GAMES), rng)
     for agent, games in turns(battles):
         seen = battles.observe(agent, games)

@@ -1,6 +1,5 @@
 """Many battles at once, behind the interface that `longgame.rl` trains on."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from longgame.core.errors import LonggameError
 from longgame.pendragon.game import article_view, player_view, rules
 from longgame.pendragon.game.heroes import PARTY_SIZE
+from longgame.pendragon.game.level_files import LevelLike, load_level
 from longgame.pendragon.game.levels import Level
 from longgame.pendragon.game.rules import PICKER, PICKS
 from longgame.pendragon.game.state import BATTLE, pack_levels
@@ -25,23 +25,25 @@ class Battles:
     Every agent is paid +1 for a win and -1 for a loss, when the battle ends.
 
     Args:
-        levels: Each battle is on one of these, drawn evenly. They must share one party.
+        levels: A level, its name or its file; or a list of levels that share one party, from
+            which each battle draws one.
         view: "player" shows all that a player would see; "article" what the article's agents saw.
         merge_picks: In the player's view, mask each pick that would do exactly the same as an
             earlier one. No outcome is lost, and about a third of the 60 are left to score.
     """
 
     def __init__(
-        self, levels: Level | Sequence[Level], view: View = "player", *, merge_picks: bool = False
+        self, levels: LevelLike | list[Level], view: View = "player", *, merge_picks: bool = False
     ) -> None:
-        levels = [levels] if isinstance(levels, Level) else levels
+        several = levels if isinstance(levels, list) else [levels]
+        loaded = [load_level(level) for level in several]
         if view not in ("player", "article"):
             raise LonggameError(f"there is no view '{view}'; use player or article")
-        if len({level.party for level in levels}) != 1:
+        if len({level.party for level in loaded}) != 1:
             raise LonggameError("a batch needs one or more levels, all with the same heroes")
         self.view = view
         self.merge_picks = merge_picks
-        self.levels = pack_levels(levels)
+        self.levels = pack_levels(loaded)
         self.state = np.zeros(0, BATTLE)
         self.agents = self._specs()
 
