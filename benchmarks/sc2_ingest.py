@@ -15,7 +15,8 @@ from pathlib import Path
 
 import psutil
 
-SAMPLING_SECONDS = 0.1
+# Listing a process's children takes milliseconds, which busy workers would feel.
+SAMPLING_SECONDS = 0.3
 
 
 def memory_of(process):

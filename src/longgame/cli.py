@@ -2,6 +2,8 @@
 
 import io
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -22,11 +24,29 @@ app.add_typer(sc2_app, name="sc2")
 app.add_typer(pendragon_app, name="pendragon")
 
 
+@app.command(epilog="Example: longgame demo --out tour")
+def demo(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")] = Path(
+        "longgame-demo"
+    ),
+) -> None:
+    """Review a bundled StarCraft II game, and play Pendragon battles."""
+    from longgame.demo import run_demo
+
+    run_demo(out)
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app()
+        # Typer's own handling would draw a mistyped command's error as a box of several lines.
+        sys.exit(app(standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        # A bare group of commands has already shown its help, and has no message.
+        if message := error.format_message():
+            report_error(f"{message} See --help.")
+        sys.exit(BAD_INPUT)
     except LonggameError as error:
         report_error(str(error))
         sys.exit(BAD_INPUT)

@@ -61,8 +61,10 @@ def _count_mineral_fields(units: Records, bases: Ints, owner: int) -> int:
             continue
         for index in bases:
             base = units[index]
-            distance_squared = (base["x"] - field["x"]) ** 2 + (base["y"] - field["y"]) ** 2
-            if base["owner"] == owner and distance_squared <= _MINING_RADIUS**2:
+            if base["owner"] != owner:
+                continue
+            across, along = base["x"] - field["x"], base["y"] - field["y"]
+            if across * across + along * along <= _MINING_RADIUS * _MINING_RADIUS:
                 count += 1
                 break
     return count
@@ -125,10 +127,10 @@ def _take_census(
 
 def _homes(opening: Records) -> Floats:
     """Each player's starting place and its distance from the middle of the map's minerals."""
-    minerals = opening[opening["item"] == MINERAL_FIELD]
+    minerals = opening.compress(opening["item"] == MINERAL_FIELD)
     homes = np.tile(np.array([0, 0, 1], np.float32), (2, 1))
     for side in range(2):
-        own = opening[(opening["owner"] == side) & (opening["item"] >= 0)]
+        own = opening.compress((opening["owner"] == side) & (opening["item"] >= 0))
         bases = own[TRAITS["base"][own["item"]]]
         if len(bases) and len(minerals):
             start = np.array([bases[0]["x"], bases[0]["y"]])

@@ -17,17 +17,15 @@ from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, Production, Timeline
 RECENT_BUILDS = 6
 NO_BUILD = -1
 
-_UNITS = [number for number, item in enumerate(ITEMS) if item.role != "upgrade"]
-_UPGRADES = [number for number, item in enumerate(ITEMS) if item.role == "upgrade"]
-_SIGHTABLE = [number for number in _UNITS if ITEMS[number].is_built]
+_WARPED_IN = ("Zealot", "Stalker", "Sentry", "Adept", "HighTemplar", "DarkTemplar", "Archon")
+
+_UNITS = np.flatnonzero([item.role != "upgrade" for item in ITEMS])
+_UPGRADES = np.flatnonzero([item.role == "upgrade" for item in ITEMS])
+_SIGHTABLE = np.flatnonzero([item.role != "upgrade" and item.is_built for item in ITEMS])
 # Only these exist before they are finished: buildings, warp-ins and Archons.
-_CONSTRUCTED = [
-    number
-    for number in _SIGHTABLE
-    if "building" in ITEMS[number].traits
-    or ITEM_NAMES[number]
-    in ("Zealot", "Stalker", "Sentry", "Adept", "HighTemplar", "DarkTemplar", "Archon")
-]
+_CONSTRUCTED = np.flatnonzero(
+    [(item.is_built and "building" in item.traits) or item.name in _WARPED_IN for item in ITEMS]
+)
 # The last entry serves unknown items, which count as no worker.
 _IS_WORKER = np.array([*(item.role == "worker" for item in ITEMS), False])
 
@@ -60,7 +58,7 @@ _LEVEL_WEIGHTS = np.array(
 ).T
 
 
-def _named(group: str, numbers: Sequence[int]) -> list[str]:
+def _named(group: str, numbers: Ints) -> list[str]:
     return [f"{group}.{ITEM_NAMES[number]}" for number in numbers]
 
 
@@ -112,11 +110,11 @@ def _recent_builds(production: Production, steps: Ints) -> tuple[Ints, Floats]:
 
 
 def _researched(production: Production, steps: Ints) -> Floats:
-    """(steps, catalog items): 1 for each upgrade that is done."""
-    done_loops = np.full(len(ITEMS), np.iinfo(np.int64).max)
-    upgrades = np.isin(production.items, _UPGRADES)
-    done_loops[production.items[upgrades]] = production.loops[upgrades]
-    return (done_loops <= steps[:, None]).astype(np.float32)
+    """(steps, upgrades): 1 for each that is done."""
+    # The last entry takes the unknown items.
+    done_loops = np.full(len(ITEMS) + 1, np.iinfo(np.int64).max)
+    done_loops[production.items] = production.loops
+    return (done_loops[_UPGRADES] <= steps[:, None]).astype(np.float32)
 
 
 def compute_figures(
@@ -140,13 +138,13 @@ def compute_figures(
             np.tile(matchup, (len(steps), 1)),
             economy.economy_features(timeline.economy[side], production, steps),
             *(count @ _TOTAL_WEIGHTS for count in counts),
-            researched @ _LEVEL_WEIGHTS,
+            researched @ _LEVEL_WEIGHTS[_UPGRADES],
             units.field[side],
             seen[side].summary,
             recent_ages,
             units.finished[side][:, _UNITS],
             units.unfinished[side][:, _CONSTRUCTED],
-            researched[:, _UPGRADES],
+            researched,
             enemies[:, _SIGHTABLE],
         ]
         np.concatenate(columns, axis=1, out=features[side])

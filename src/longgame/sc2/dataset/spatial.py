@@ -77,10 +77,12 @@ class _Marks:
         self.add(PLANE_NAMES.index(plane), pixels, steps, steps + 1)
 
     def planes(self) -> Planes:
-        starts, ends = np.sort(np.concatenate(self.starts)), np.sort(np.concatenate(self.ends))
-        keys = np.unique_counts(np.concatenate([starts, ends])).values
-        marks = np.searchsorted(starts, keys, "right") - np.searchsorted(ends, keys, "right")
-        cells, steps = np.divmod(keys, self.steps + 1)
+        # The lowest bit tells a start from an end. Keys fit 32 bits, which sort much faster.
+        edges = np.concatenate([2 * np.concatenate(self.starts) + 1, 2 * np.concatenate(self.ends)])
+        edges = np.sort(edges.astype(np.int32))
+        last_of_key = np.flatnonzero(np.diff(edges >> 1, append=-1))
+        marks = np.cumsum(2 * (edges & 1) - 1)[last_of_key]
+        cells, steps = np.divmod(edges[last_of_key] >> 1, self.steps + 1)
         changed = np.flatnonzero((np.diff(marks, prepend=0) != 0) & (steps < self.steps))
         changed = changed[np.argsort(steps[changed].astype(np.int16), kind="stable")]
         changes = np.empty(len(changed), CHANGE)
@@ -97,7 +99,7 @@ def draw_planes(
     when = np.searchsorted(steps, events["loop"])
     # Fields stay as they began: one that is mined out would give away an enemy base.
     minerals = np.flatnonzero((items == MINERAL_FIELD) & (actions == Action.BORN) & (when == 0))
-    pixels = _pixels(events, events[minerals])
+    pixels = _pixels(events, events.take(minerals))
     until = _until_next(events["index"].astype(np.int16), when, len(steps))
     alive, real = actions < Action.KILLED, (items >= 0) & ~events["hallucination"]
 
@@ -125,7 +127,7 @@ def draw_planes(
 def _mark_sightings(marks: _Marks, events: Records, pixels: Ints, first_steps: Ints) -> None:
     """A unit shows when it is seen. A building shows until it is next seen, or seen to go."""
     numbers = np.flatnonzero(first_steps != UNSEEN)
-    seen, pixels, when = events[numbers], pixels[numbers], first_steps[numbers]
+    seen, pixels, when = events.take(numbers), pixels[numbers], first_steps[numbers]
     alive, building = seen["action"] < Action.KILLED, TRAITS["building"][seen["item"]]
     marks.flash("enemy_units", pixels[alive & ~building], when[alive & ~building])
     identities = seen["index"].astype(np.int64) << 32 | seen["recycle"]

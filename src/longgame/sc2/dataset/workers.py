@@ -68,16 +68,19 @@ def read_all(
     remaining = iter(contents)
     tasks = iter(lambda: list(islice(remaining, files_per_task)), [])
     run_task = partial(_run_task, read)
-    if scheduler is None:
-        # The first task runs here, so that kernels compile once and the workers find them cached.
+    if scheduler is None and workers == 1:
         with announce_compiling("the replay reader"):
-            first = run_task(next(tasks, []))
-        yield from first
-        if workers == 1:
             yield from chain.from_iterable(map(run_task, tasks))
-            return
+        return
     try:
         with _executor(workers, scheduler) as (executor, width):
+            if scheduler is None:
+                # While the workers start, the first task runs here. So the kernels compile once,
+                # and the workers find them cached.
+                for _ in range(workers):
+                    executor.submit(run_task, [])
+                with announce_compiling("the replay reader"):
+                    yield from run_task(next(tasks, []))
             ahead = width * _TASKS_PER_WORKER
             yield from chain.from_iterable(map_in_order(executor, run_task, tasks, ahead))
     except BrokenExecutor:

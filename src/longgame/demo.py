@@ -1,0 +1,45 @@
+"""A tour of the package that needs no files of the user's."""
+
+import json
+from pathlib import Path
+
+from longgame import pendragon
+from longgame.core.files import write_text
+from longgame.core.folders import claim_folder
+from longgame.core.terminal import JSON_SCHEMA, console, printable
+from longgame.sc2.review.sample import review_sample
+from longgame.sc2.review.summary import Summary
+
+_LEVEL = "hard"
+_BATTLES = 5000
+
+
+def _show_review(out: Path) -> None:
+    review, credit = review_sample()
+    write_text(out / "review.json", json.dumps(review.to_json()) + "\n")
+    console().rule("StarCraft II: a tournament game that the model was not trained on")
+    console().print(Summary(review), "", credit, "", sep="\n")
+
+
+def _show_pendragon(out: Path) -> None:
+    results = {
+        "shipped team": pendragon.evaluate(None, _LEVEL, games=_BATTLES),
+        "random play": pendragon.evaluate("random", _LEVEL, games=_BATTLES),
+    }
+    console().rule(f"Pendragon Four: {_BATTLES:,} battles on the {_LEVEL} level")
+    for team, result in results.items():
+        low, high = result.interval
+        print(f"{team:>12} wins {result.win_rate:5.1%}  (95% interval {low:.1%} to {high:.1%})")
+    rates = {team.replace(" ", "_"): result.win_rate for team, result in results.items()}
+    document = {"schema": JSON_SCHEMA, "level": _LEVEL, "games": _BATTLES, "win_rate": rates}
+    write_text(out / "pendragon.json", json.dumps(document) + "\n")
+    pendragon.watch(None, _LEVEL, html=out / "battle.html")
+
+
+def run_demo(out: Path) -> None:
+    """Review the sample game and play Pendragon battles. Show the results and save them."""
+    with claim_folder(out, "demo"):
+        _show_review(out)
+        _show_pendragon(out)
+    print(f"\nSaved in {printable(str(out))}: review.json, pendragon.json and battle.html.")
+    print("Now try a replay of your own: longgame sc2 analyze game.SC2Replay")
