@@ -13,7 +13,7 @@ from longgame import sc2
 from longgame.sc2.dataset.store import Dataset
 from longgame.sc2.dataset.windows import window_batches
 from longgame.sc2.training.fit import Share
-from longgame.sc2.training.paper_method import PaperMethod
+from longgame.sc2.training.paper_method import PaperMethod, action_chances
 from longgame.sc2.training.recipe import PRESETS
 from tests.sc2.support.msc import write_tree
 from tests.sc2.support.tiny import PAPER_PRESETS
@@ -57,6 +57,12 @@ def test_the_result_column_does_not_leak(tmp_path, preset):
     scores = sc2.evaluate(tmp_path / "run", tmp_path / "data")
     assert scores["win"]["accuracy"] == pytest.approx(0.5, abs=0.15)
     assert scores["build"]["accuracy"] > 0.85
+
+
+def test_a_loss_weight_is_divided_out_of_the_predictions():
+    # With shares of 0.6, 0.3 and 0.1 and the first weighted by 0.05, the loss is least at these.
+    logits = torch.tensor([[[0.03, 0.3, 0.1]]]).log()
+    assert action_chances(logits, 0.05)[0, 0].tolist() == pytest.approx([0.6, 0.3, 0.1])
 
 
 def test_the_rate_halves_every_second_epoch(msc):

@@ -110,7 +110,8 @@ def _source(split: str, players: list[MscPlayer]) -> Source:
 
 
 def read_msc_tree(root: Path) -> MscTree:
-    listed, warnings = {}, [LEAK_WARNING]
+    listed: dict[Source, list[MscPlayer]] = {}
+    warnings = [LEAK_WARNING]
     for matchup in sorted((root / _SPLIT_FOLDER).glob("*_vs_*")):
         games = {
             _source(split, players): players for split, players in _listed_games(root, matchup)

@@ -89,7 +89,7 @@ class Baselines:
     ) -> NDArray[np.float64]:
         """(players, steps): whoever has more supply is likelier to win."""
         lead = _supply_lead(record, feature_names).astype(np.float64)
-        return np.reciprocal(1 + np.exp(-self.supply_slope * lead))
+        return np.asarray(1 / (1 + np.exp(-self.supply_slope * lead)), np.float64)
 
     def builds_by_race(self, record: GameRecord) -> Ints:
         """(players, 1, GUESSES): the race's commonest items."""

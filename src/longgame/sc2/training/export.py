@@ -20,7 +20,8 @@ def export_onnx(
 ) -> None:
     """Every input may have any length along `free_axis`. The module is left on the CPU."""
     # The exporter remarks on its own internals and on optional packages; none of it is for users.
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    for library in ("torch.onnx", "onnxscript", "onnx_ir"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             module.cpu().eval(),

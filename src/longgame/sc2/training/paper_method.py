@@ -1,5 +1,6 @@
 """How the paper's models and MSC's baseline learn, and how they then read a game."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from itertools import islice
@@ -38,19 +39,23 @@ class WindowBatch(NamedTuple):
     played: Tensor
     wins: Tensor
     rated: Tensor
-    # What the whole batch's two losses are means over.
-    rated_rows: int
-    action_weight: float
+    mean_action_weight: float  # of the whole batch
+
+
+def action_chances(logits: Tensor, no_action_weight: float) -> Tensor:
+    """A class that weighs less in the loss is predicted that much less often; this undoes it."""
+    is_no_action = torch.arange(logits.shape[2], device=logits.device) == NO_ACTION
+    return (logits - is_no_action * math.log(no_action_weight)).softmax(dim=2)
 
 
 class _Probabilities(nn.Module):
-    def __init__(self, network: WindowNetwork) -> None:
+    def __init__(self, network: WindowNetwork, no_action_weight: float) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.no_action_weight = network, no_action_weight
 
     def forward(self, features: Tensor, planes: Tensor, memory: Tensor) -> tuple[Tensor, ...]:
         win, action, next_memory = self.network(features, planes, memory)
-        return win.sigmoid(), action.softmax(dim=2), next_memory.clone()
+        return win.sigmoid(), action_chances(action, self.no_action_weight), next_memory.clone()
 
 
 class PaperMethod(Method[WindowNetwork, WindowBatch]):
@@ -58,6 +63,7 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
         super().__init__(dataset, share)
         self.recipe = recipe
         self.network = paper_network(recipe.architecture, dataset.layout)
+        self._probabilities = _Probabilities(self.network, recipe.no_action_weight)
         self._memory = torch.zeros(recipe.lanes, self.network.memory_width, device=share.device)
 
     def heads(self) -> list[nn.Module]:
@@ -88,14 +94,18 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
     def loss(self, model: nn.Module, batch: WindowBatch) -> Tensor:
         """Equation 3: the sum of the two tasks' mean cross-entropies."""
         win, build = self._losses(self._run(model, batch), batch)
-        return win / max(batch.rated_rows, 1) + build / batch.action_weight
+        # An epoch's last batches hold only a game or two. As means they would each count as much
+        # as a full one, and leave the network predicting those games' result.
+        full_batch = self.recipe.lanes * self.recipe.window_steps
+        return (win + build / batch.mean_action_weight) / full_batch
 
     def totals(self, batch: WindowBatch) -> dict[str, Total]:
         outputs = self._run(self.network, batch)
         win, build = map(float, self._losses(outputs, batch))
         rated = batch.played & batch.rated[:, None]
         right_winner = (outputs.win > 0) == batch.wins[:, None].bool()
-        right_action = outputs.action.argmax(dim=2) == batch.actions
+        chances = action_chances(outputs.action, self.recipe.no_action_weight)
+        right_action = chances.argmax(dim=2) == batch.actions
         rows, rated_rows = int(batch.played.sum()), int(rated.sum())
         return {
             "loss": (win + build, rows),
@@ -107,7 +117,7 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
     @torch.no_grad()
     def predict(self, record: GameRecord) -> Prediction:
         """Both players' chances and actions, window by window as in training."""
-        network, device = _Probabilities(self.network).eval(), self.share.device
+        network, device = self._probabilities.eval(), self.share.device
         windows = window_batches([(record, 0), (record, 1)], 2, self.recipe.window_steps)
         at_once = 1 if self.network.memory_width else _WINDOWS_AT_ONCE // 2
         memory, wins, actions = torch.zeros(2, self.network.memory_width, device=device), [], []
@@ -129,7 +139,7 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
             "memory": torch.zeros(2, self.network.memory_width),
         }
         outputs = ("win", "action", "next_memory")
-        export_onnx(_Probabilities(self.network), example, outputs, path, free_axis=0)
+        export_onnx(self._probabilities, example, outputs, path, free_axis=0)
 
     def _take(self, windows: Windows) -> WindowBatch:
         """A lane always goes to the same process, which holds its memory."""
@@ -144,8 +154,7 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
                 name: torch.from_numpy(array).to(self.share.device)
                 for name, array in arrays.items()
             },
-            rated_rows=int(windows.played[windows.rated].sum()),
-            action_weight=float(weights[windows.played].sum()),
+            mean_action_weight=float(weights[windows.played].mean()),
         )
 
     def _run(self, model: nn.Module, batch: WindowBatch) -> WindowOutputs:

@@ -64,6 +64,12 @@ def _begin(out: Path, recipe: Recipe, layout: Layout, games: Games, resume: bool
     return bool(earlier["finished"])
 
 
+def _method_for(recipe: Recipe, dataset: Dataset, share: Share) -> Method[Any, Any]:
+    if isinstance(recipe, PaperRecipe):
+        return PaperMethod(recipe, dataset, share)
+    return WholeGameMethod(recipe, dataset, share)
+
+
 def _keep_the_body(method: Method[Any, Any], source: Path) -> None:
     """Section VI-D: take a trained network, freeze it, and give it fresh heads."""
     fresh = [
@@ -162,11 +168,7 @@ def train_run(
 
         torch.manual_seed(recipe.seed)
         share = Share(accelerator.device, accelerator.process_index, accelerator.num_processes)
-        method: Method[Any, Any]
-        if isinstance(recipe, PaperRecipe):
-            method = PaperMethod(recipe, dataset, share)
-        else:
-            method = WholeGameMethod(recipe, dataset, share)
+        method = _method_for(recipe, dataset, share)
         if source:
             _keep_the_body(method, source)
         trainer = Trainer(method, recipe, accelerator)

@@ -26,7 +26,8 @@ def _style(number: int, model: str) -> Figure:
 
 
 def by_matchup(rows: Sequence[Row], task: str) -> Figure:
-    traces, baselines = [], {}
+    traces = []
+    baselines: dict[str, float] = {}
     for number, model in enumerate(dict.fromkeys(row.model for row in rows)):
         scores = {row.matchup: row.scores[task] for row in rows if row.model == model}
         measured = {name: score.measured for name, score in scores.items() if score.measured}

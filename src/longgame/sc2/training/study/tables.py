@@ -104,7 +104,7 @@ def _profile(results: Results, model: str, cells: Sequence[Cell]) -> Profile:
         for found in summary["calibration"]["player"]["bins"]:
             bins[found["from"]].append((found["rows"], found["predicted"], found["won"]))
 
-    def pooled(parts: list[tuple[float, ...]]) -> list[float]:
+    def pooled(parts: Sequence[Sequence[float]]) -> list[float]:
         table = np.array(parts)
         return [table[:, 0].sum(), *np.average(table[:, 1:], axis=0, weights=table[:, 0]).tolist()]
 
