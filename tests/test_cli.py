@@ -17,6 +17,12 @@ def test_start_up_imports_nothing_heavy():
     assert not {"numpy", "numba", "pyarrow", "onnxruntime", "torch"} & set(modules)
 
 
+def test_onnx_runtimes_telemetry_is_off_before_it_loads(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    code = "import os, longgame; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    assert run_python(code).strip() == "1"
+
+
 def test_the_demo_shows_and_saves_both_games(longgame, tmp_path):
     out = tmp_path / "my demo"
     outcome = longgame("demo", "--out", out)

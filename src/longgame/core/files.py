@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,17 @@ def write_text(path: Path, text: str) -> None:
         temporary.write_text(text, encoding="utf-8", newline="\n")
 
 
+class _Fields(dict[str, Any]):
+    """An object of a stored file. A missing field is an error for the user, not a crash."""
+
+    def __init__(self, path: Path, fields: dict[str, Any]) -> None:
+        super().__init__(fields)
+        self._path = path
+
+    def __missing__(self, name: str) -> Any:
+        raise LonggameError(f"{self._path}: damaged (no {name!r}); restore or rebuild it")
+
+
 @dataclass(frozen=True)
 class Format:
     """A stored JSON format. Its files name it and give its version."""
@@ -48,7 +60,9 @@ class Format:
     def read(self, path: Path) -> dict[str, Any]:
         """Return the file's content; refuse another format or a newer version."""
         try:
-            document = json.loads(path.read_bytes())
+            document: dict[str, Any] = json.loads(
+                path.read_bytes(), object_hook=partial(_Fields, path)
+            )
         except (FileNotFoundError, NotADirectoryError):
             raise LonggameError(
                 f"{path.parent}: not a {self.name} (no {path.name} there); check the path"
@@ -64,4 +78,4 @@ class Format:
                 f"{path}: {self.name} version {version} is newer than this release reads "
                 f"({self.version}); upgrade longgame"
             )
-        return dict(document)
+        return document

@@ -101,13 +101,17 @@ def ingest(
     )
     for warning in report.warnings:
         warn(warning)
+    if len(sources) == 1 and [error.file for error in report.errors] == [str(sources[0])]:
+        raise report.errors[0]
     for error in report.errors:
         report_error(str(error))
     if as_json:
         print_json(report.to_json())
     else:
+        splits = ", ".join(f"{games:,} {split}" for split, games in report.splits.items())
         print(
-            f"{printable(str(out))} holds {report.games:,} games ({report.rows:,} rows). "
+            f"{printable(str(out))} holds {report.games:,} games ({splits}), "
+            f"{report.rows:,} rows.\n"
             f"Files: {report.added:,} added, {report.unchanged:,} read before, "
             f"{report.duplicates:,} repeating a game, {report.skipped:,} skipped."
         )
@@ -152,7 +156,7 @@ def train(
         resume=resume,
         progress=True,
     )
-    print(f"The model is in {printable(str(out))}. Score it with: longgame sc2 evaluate")
+    print(f"The model is in {printable(str(out))}.")
 
 
 @app.command(epilog="Example: longgame sc2 evaluate runs/first data --split val")
@@ -176,7 +180,7 @@ def evaluate(
         None if is_shipped else run, dataset, split=split, predictions=predictions, progress=True
     )
     if seen := result["games_seen_in_training"]:
-        warn(f"The model was trained on {seen} of these games, which flatters its scores.")
+        warn(f"The model was trained or tuned on {seen} of these games, which flatters its scores.")
     if as_json:
         print_json(result)
     else:

@@ -200,3 +200,29 @@ def test_batches_hold_each_game_once(dataset):
     assert all(2 * batch.played.sum() < 300 + ROWS_PER_GAME for batch in batches)
     first_players_wins = sum(batch.wins[:, 0].sum() for batch in batches)
     assert first_players_wins == sum(game.info.winner == 0 for game in games)
+
+
+def test_resumed_games_are_told_apart_and_give_no_win_labels(tmp_path):
+    for seed in range(3):
+        script = played_game(seed, seconds=400)
+        script.events = [event for event in script.events if event[0] > at(150)]
+        review = sc2.analyze(script.save(tmp_path / f"in/{seed}.SC2Replay"))
+        assert all(point.seconds > 180 for point in review.turning_points)
+    sc2.ingest(tmp_path / "in", tmp_path / "data")
+    assert [game.info.is_rated for game in Dataset(tmp_path / "data").games()] == [False] * 3
+
+
+def test_a_game_that_cannot_move_to_its_folders_split_is_warned_of(longgame, tmp_path):
+    sc2.ingest(save_games(tmp_path / "train", range(2)), tmp_path / "data")
+    (tmp_path / "train").rename(tmp_path / "test")
+    outcome = longgame("sc2", "ingest", tmp_path / "test", "--out", tmp_path / "data")
+    assert "2 files repeat a game that is already in another split" in outcome.err
+    assert "(2 train, 0 val, 0 test)" in outcome.out
+
+
+def test_one_bad_file_is_bad_input_and_fixes_nothing(longgame, tmp_path):
+    (tmp_path / "empty.SC2Replay").touch()
+    outcome = longgame("sc2", "ingest", tmp_path / "empty.SC2Replay", "--out", tmp_path / "data")
+    assert (outcome.status, len(outcome.errors)) == (2, 1)
+    report = sc2.ingest(save_games(tmp_path, [0]), tmp_path / "data", split_by="series")
+    assert report.games == 1

@@ -59,6 +59,13 @@ def test_what_happens_out_of_sight_changes_no_plane():
     assert not np.array_equal(planes(script, side=1), planes(played_game(0), side=1))
 
 
+def test_a_killer_does_not_give_away_where_it_was_made(script):
+    roach = script.born(at(5), "Roach", 2)
+    script.die(at(25), script.born(at(5), "Marine", 1), killer_player=2, killer=roach)
+    assert marks(script, "enemy_units") == [{}] * 5
+    assert marks(script, "losses")[2] == {MIDDLE_PIXEL: 1}
+
+
 @pytest.mark.parametrize("end_loop", [at(10) + 1, at(65), at(130) + 1])
 def test_cutting_a_game_short_changes_no_earlier_plane(end_loop):
     short = played_game(0).cut(end_loop).leave(end_loop, 1)

@@ -43,7 +43,8 @@ def test_a_swing_without_a_fight_gives_the_state_and_no_cause():
     script.born(at(25), "Thor", 1)
     (point,) = turning_points(script, [0.5, 0.5, 0.7, 0.7, 0.7, 0.7])
     assert point.summary == (
-        "No large fight. Bob had 12 workers and army worth 0; Ann had 12 workers and army worth 500"
+        "Few units were lost. Bob had 12 workers and army worth 0; "
+        "Ann had 12 workers and army worth 500"
     )
 
 

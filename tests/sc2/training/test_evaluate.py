@@ -61,8 +61,9 @@ def test_the_tables_show_baselines_and_training_games_are_flagged(longgame, run,
     outcome = longgame("sc2", "evaluate", run, dataset, "--split", "train")
     for row in ("Observer view", "Player view", "More supply wins", "Counts after", "PvT", "TvZ"):
         assert row in outcome.out
-    assert "trained on 80 of these games" in outcome.err
-    assert "trained on" not in longgame("sc2", "evaluate", run, dataset).err
+    assert "trained or tuned on 80 of these games" in outcome.err
+    assert sc2.evaluate(run, dataset, split="val")["games_seen_in_training"] == 10
+    assert longgame("sc2", "evaluate", run, dataset).err == ""
 
 
 @pytest.mark.parametrize(
@@ -70,6 +71,7 @@ def test_the_tables_show_baselines_and_training_games_are_flagged(longgame, run,
     [
         ("model.onnx", lambda data: data[:999], "model.onnx: missing or damaged"),
         ("run.json", lambda data: data.replace(b'"version": 1', b'"version": 9'), "is newer"),
+        ("run.json", lambda data: data.replace(b'"items"', b'"i"'), "damaged (no 'items')"),
         ("run.json", lambda data: data.replace(b"own.Marine", b"own.Medic"), "feature own.Medic"),
     ],
 )

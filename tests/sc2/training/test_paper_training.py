@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 from longgame import sc2
 from longgame.sc2.dataset.store import Dataset
 from longgame.sc2.dataset.windows import window_batches
-from longgame.sc2.training.fit import Share
+from longgame.sc2.training.fit import Share, Trainer
 from longgame.sc2.training.paper_method import PaperMethod, action_chances
 from longgame.sc2.training.recipe import PRESETS
 from tests.sc2.support.msc import write_tree
@@ -57,6 +57,17 @@ def test_the_result_column_does_not_leak(tmp_path, preset):
     scores = sc2.evaluate(tmp_path / "run", tmp_path / "data")
     assert scores["win"]["accuracy"] == pytest.approx(0.5, abs=0.15)
     assert scores["build"]["accuracy"] > 0.85
+
+
+@pytest.mark.usefixtures("no_export")
+def test_each_of_the_grus_models_keeps_its_own_best_epoch(msc, tmp_path, monkeypatch):
+    scores = iter([{"win": 1, "build": 2}, {"win": 2, "build": 1}] * 2)
+    monkeypatch.setattr(Trainer, "validate", lambda *_: next(scores))
+    sc2.train(msc, tmp_path / "two", preset="gru", epochs=2)
+    sc2.train(msc, tmp_path / "one", preset="gru", epochs=1)
+    one, two = weights(tmp_path / "one"), weights(tmp_path / "two")
+    assert torch.equal(two["win_model.head.weight"], one["win_model.head.weight"])
+    assert not torch.equal(two["build_model.head.weight"], one["build_model.head.weight"])
 
 
 def test_a_loss_weight_is_divided_out_of_the_predictions():

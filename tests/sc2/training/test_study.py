@@ -37,11 +37,12 @@ def test_a_study_resumes_and_reports_what_its_runs_score(longgame, msc, tmp_path
 
     monkeypatch.setattr(study_run, "train_recipe", stop_at_the_fourth)
     with pytest.raises(KeyboardInterrupt):
-        sc2.study(msc, tmp_path)
+        sc2.study(msc, tmp_path, matchups=["TvT"])
     assert {table for table, *_ in read_rows(tmp_path)} == {"III"}
     assert (tmp_path / "study.md").read_text().count("not run") == 2
 
-    outcome = longgame("sc2", "study", msc, "--out", tmp_path)
+    sc2.study(msc, tmp_path, matchups=["TvT"])
+    outcome = longgame("sc2", "study", msc, "--out", tmp_path, "--matchup", "PvP")
     assert outcome.status == 0
     # Five presets on two matchups, and two transfers; only the stopped one is begun twice.
     assert (len(trained), len(set(trained))) == (13, 12)

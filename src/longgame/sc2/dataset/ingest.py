@@ -1,5 +1,6 @@
 """Replays, or an MSC tree, to a data set."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -13,7 +14,14 @@ from longgame.sc2.dataset.layout import REPLAY_LAYOUT
 from longgame.sc2.dataset.msc import has_empty_enemy_block, read_msc_game
 from longgame.sc2.dataset.msc_tree import is_msc_tree, read_msc_tree
 from longgame.sc2.dataset.records import read_record
-from longgame.sc2.dataset.splits import SPLIT_BY, UNUSED, SplitRule, named_split, rule_by_date
+from longgame.sc2.dataset.splits import (
+    SPLIT_BY,
+    SPLITS,
+    UNUSED,
+    SplitRule,
+    named_split,
+    rule_by_date,
+)
 from longgame.sc2.dataset.workers import Outcome, read_all
 from longgame.sc2.dataset.writer import DatasetWriter, stored_rule
 from longgame.sc2.replay.errors import ReplayError
@@ -28,6 +36,7 @@ _FEWEST_FILES_FOR_A_POOL = 64
 class IngestReport:
     games: int  # in the data set, from this run and earlier ones
     rows: int  # likewise: one for each game, player and step
+    splits: dict[str, int]  # likewise: the games in each
     added: int  # games that are new in this run
     duplicates: int  # files read in this run that repeat a stored game
     unchanged: int  # files that an earlier run had read
@@ -39,7 +48,7 @@ class IngestReport:
         return len(self.errors)
 
     def to_json(self) -> dict[str, Any]:
-        counts = ("games", "skipped", "rows", "added", "duplicates", "unchanged")
+        counts = ("games", "skipped", "rows", "splits", "added", "duplicates", "unchanged")
         return {**{name: getattr(self, name) for name in counts}, "warnings": list(self.warnings)}
 
 
@@ -83,6 +92,11 @@ def _find(paths: Sequence[Path]) -> _Replays | _Msc:
     trees = [path for path in paths if is_msc_tree(path)]
     if trees and len(paths) > 1:
         raise LonggameError(f"{trees[0]}: an MSC tree needs a data set of its own; ingest it alone")
+    for path in paths:
+        if (path / "parsed_replays").is_dir() and not trees:
+            raise LonggameError(
+                f"{path}: an MSC tree without train_val_test; copy that from MSC's repository"
+            )
     return _Msc(trees[0]) if trees else _Replays(paths)
 
 
@@ -104,6 +118,11 @@ def _split_warnings(
 ) -> Iterator[str]:
     if split_by and (fixed := sum(bool(named_split(source.folders)) for source in sources)):
         yield f"--split-by does not apply to {fixed} files: their folders or MSC fix their split."
+    if writer.misplaced:
+        yield (
+            f"{writer.misplaced} files repeat a game that is already in another split, where it "
+            "stays. To split anew, ingest into a new folder."
+        )
     if unused := sum(game.split == UNUSED for game in writer.games.values()):
         reason = "join players of different splits" if writer.rule.by == "player" else "lack a date"
         yield f"{unused} games {reason}, and are in no split."
@@ -146,10 +165,12 @@ def ingest(
             bar.advance(task)
         writer.flush()
 
+    in_split = Counter(game.split for game in writer.games.values())
     added = len(writer.games) - games_before
     return IngestReport(
         games=len(writer.games),
         rows=sum(2 * game.info.steps for game in writer.games.values()),
+        splits={split: in_split[split] for split in SPLITS},
         added=added,
         duplicates=len(new) - len(errors) - added,
         unchanged=len(found.sources) - len(new),

@@ -106,10 +106,12 @@ def _source(split: str, players: list[MscPlayer]) -> Source:
             return Source(str(player.global_file), "", (split,), "", problem)
     statuses = [player.global_file.stat() for player in players]
     stamp = " ".join(f"{status.st_size}:{status.st_mtime_ns}" for status in statuses)
-    return Source(str(players[0].global_file), "", (split,), stamp)
+    return Source(str(players[0].global_file), "", (split,), f"{split} {stamp}")
 
 
 def read_msc_tree(root: Path) -> MscTree:
+    # A cluster's workers may run in another folder.
+    root = root.absolute()
     listed: dict[Source, list[MscPlayer]] = {}
     warnings = [LEAK_WARNING]
     for matchup in sorted((root / _SPLIT_FOLDER).glob("*_vs_*")):

@@ -60,6 +60,7 @@ def record_of(timeline: Timeline) -> GameRecord:
     game, steps = timeline.game, step_loops(timeline)
     sightings = take_sightings(timeline, steps)
     seconds = timeline.end_loop / LOOPS_PER_SECOND
+    is_whole = timeline.has_start and seconds >= SHORTEST_RATED_SECONDS
     first, second = game.players
     info = GameInfo(
         game_id=timeline.game_id,
@@ -70,7 +71,7 @@ def record_of(timeline: Timeline) -> GameRecord:
         seconds=seconds,
         steps=len(steps),
         winner=game.winner,
-        is_rated=game.winner is not None and seconds >= SHORTEST_RATED_SECONDS,
+        is_rated=game.winner is not None and is_whole,
         races=(first.race, second.race),
         names=(first.name, second.name),
         accounts=(first.account, second.account),

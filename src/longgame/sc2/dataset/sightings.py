@@ -42,7 +42,7 @@ class Sightings(NamedTuple):
 
     remembered: Floats  # (steps, catalog items)
     summary: Floats  # (steps, SUMMARY_NAMES)
-    first_steps: Ints  # for each unit event, the step at which that state was first seen
+    first_steps: Ints  # for each unit event, the step at which that state and place were first seen
 
 
 @njit(cache=True, inline="always")
@@ -67,13 +67,7 @@ def _is_building(unit: np.void, traits: Records) -> bool:
 
 @njit(cache=True)
 def _see(
-    unit: np.void,
-    memory: np.void,
-    step: int,
-    traits: Records,
-    remembered: Floats,
-    summary: Floats,
-    first_steps: Ints,
+    unit: np.void, memory: np.void, step: int, traits: Records, remembered: Floats, summary: Floats
 ) -> None:
     """Remember an enemy unit as what it is now. A hallucination passes for real."""
     item = unit["item"]
@@ -82,8 +76,6 @@ def _see(
     if memory["item"] != UNKNOWN:
         remembered[step, memory["item"]] -= 1
     remembered[step, item] += 1
-    if first_steps[memory["event"]] == UNSEEN:
-        first_steps[memory["event"]] = step
     memory["item"] = item
     if traits[item]["building"]:
         summary[step, _BUILDING_AGE] = 0
@@ -91,6 +83,13 @@ def _see(
         summary[step, _ARMY_VALUE] += traits[item]["value"]
         summary[step, _ARMY_AGE] = 0
     memory["step"] = step
+
+
+@njit(cache=True, inline="always")
+def _locate(memory: np.void, step: int, first_steps: Ints) -> None:
+    """Note that the viewer also knows where the unit is."""
+    if memory["item"] != UNKNOWN and first_steps[memory["event"]] == UNSEEN:
+        first_steps[memory["event"]] = step
 
 
 @njit(cache=True)
@@ -131,19 +130,13 @@ def _scout(
                 if action == Action.KILLED and unit["killer_index"] != NOBODY:
                     killer = units[unit["killer_index"]]
                     if killer["owner"] == 1 - viewer and killer["action"] < Action.KILLED:
-                        _see(
-                            killer,
-                            memories[killer["index"]],
-                            step,
-                            traits,
-                            remembered,
-                            summary,
-                            first_steps,
-                        )
+                        # Its last known place may be where it was made, so it is not located.
+                        _see(killer, memories[killer["index"]], step, traits, remembered, summary)
             elif unit["owner"] == 1 - viewer and action >= Action.KILLED:
                 in_sight = _last_watched(watched, unit) >= unit["loop"] - _LINGER_LOOPS
                 if action == Action.KILLED or in_sight:
-                    _see(unit, memory, step, traits, remembered, summary, first_steps)
+                    _see(unit, memory, step, traits, remembered, summary)
+                    _locate(memory, step, first_steps)
                     if memory["item"] != UNKNOWN:
                         remembered[step, memory["item"]] -= 1
 
@@ -162,7 +155,8 @@ def _scout(
                 placed = memory["placed"]
                 in_sight = placed > previous_loop and looked >= placed - _LINGER_LOOPS
             if in_sight:
-                _see(unit, memory, step, traits, remembered, summary, first_steps)
+                _see(unit, memory, step, traits, remembered, summary)
+                _locate(memory, step, first_steps)
         previous_loop = loop
 
 

@@ -1,7 +1,7 @@
 """Turns files into records: in this process, in a pool, or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
@@ -45,7 +45,7 @@ def _executor(workers: int, scheduler: str | None) -> Iterator[tuple[Executor, i
             yield pool, workers
         return
     require_extra("cluster", "Ingest on a cluster", ["distributed"])
-    from distributed import Client
+    from distributed import Client, KilledWorker
 
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS)
@@ -53,8 +53,14 @@ def _executor(workers: int, scheduler: str | None) -> Iterator[tuple[Executor, i
         raise LonggameError(
             f"{scheduler}: no Dask scheduler answers there ({error}); check the address"
         ) from None
-    with client:
-        yield client.get_executor(pure=False), max(sum(client.nthreads().values()), workers)
+    try:
+        with client:
+            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), workers)
+    except (KilledWorker, CancelledError):
+        raise LonggameError(
+            f"{scheduler}: the cluster lost its scheduler, or a task keeps killing workers; "
+            "run the command again to go on"
+        ) from None
 
 
 def read_all(

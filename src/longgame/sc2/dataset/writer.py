@@ -28,9 +28,10 @@ def _completeness(info: GameInfo) -> tuple[bool, float]:
 
 
 def stored_rule(folder: Path) -> SplitRule | None:
-    """How the data set in `folder` is split, if there is one yet."""
-    path = folder / MANIFEST
-    return SplitRule(**DATASET_FORMAT.read(path)["split"]) if path.exists() else None
+    """How the data set in `folder` is split, if it holds anything yet."""
+    if not index_files(folder):
+        return None
+    return SplitRule(**DATASET_FORMAT.read(folder / MANIFEST)["split"])
 
 
 class DatasetWriter:
@@ -39,6 +40,8 @@ class DatasetWriter:
     def __init__(self, folder: Path, layout: Layout, rule: SplitRule) -> None:
         self.folder, self.layout, self.rule = folder, layout, rule
         self.games: dict[str, StoredGame] = {}
+        # Files whose folder names another split than the one that their game is already in.
+        self.misplaced = 0
         self._stamps: dict[bytes, str] = {}
         self._pending_entries: list[Entry] = []
         self._pending_records: dict[str, GameRecord] = {}
@@ -59,10 +62,11 @@ class DatasetWriter:
     def add_game(self, source: Source, record: GameRecord) -> None:
         """Store a game, unless a recording of it that is as complete is already stored."""
         info, game = record.info, None
-        earlier = self.games.get(info.game_id)
+        earlier, named = self.games.get(info.game_id), named_split(source.folders)
+        if earlier and named not in (None, earlier.split):
+            self.misplaced += 1
         if earlier is None or _completeness(info) > _completeness(earlier.info):
-            split = earlier.split if earlier else named_split(source.folders)
-            split = split or self.rule.split_of(info)
+            split = earlier.split if earlier else named or self.rule.split_of(info)
             game = StoredGame(info, split, f"{split}/{self._file_name}")
             self._pending_records[info.game_id] = record
             self._pending_bytes += record.size
@@ -89,7 +93,7 @@ class DatasetWriter:
 
     def _check_manifest(self) -> None:
         path = self.folder / MANIFEST
-        if not path.exists():
+        if not index_files(self.folder):
             DATASET_FORMAT.write(path, {"split": asdict(self.rule), "layout": asdict(self.layout)})
         stored = Layout.from_json(DATASET_FORMAT.read(path)["layout"])
         if stored != self.layout:

@@ -98,7 +98,8 @@ def parse_replay(data: bytes) -> Timeline:
     )
     return Timeline(
         game=game,
-        game_id=_game_id(events, game, end_loop),
+        game_id=_game_id(events, game, first_loop, end_loop),
+        has_start=first_loop <= 1,
         end_loop=end_loop,
         economy=economy,
         production=(production[0], production[1]),
@@ -116,17 +117,17 @@ def _economy(events: TrackerEvents, player_id: int) -> Economy:
     return Economy(reports[own, LOOP], figures)
 
 
-def _game_id(events: TrackerEvents, game: Game, end_loop: int) -> str:
+def _game_id(events: TrackerEvents, game: Game, first_loop: int, end_loop: int) -> str:
     """A hash of the opening, which recordings share wherever they stop after it.
 
     Data sets store it, so it must never change. Players who leave before doing anything do play
     identical openings, so the accounts and the length count too in such short games.
     """
-    opening = ev.before(events, _OPENING_LOOPS)
+    opening = ev.before(events, first_loop + _OPENING_LOOPS)
     digest = hashlib.blake2b(digest_size=8)
     digest.update(opening.rows.astype("<i8").tobytes())
     digest.update(opening.stats.astype("<i8").tobytes())
-    if end_loop < _OPENING_LOOPS:
+    if end_loop < first_loop + _OPENING_LOOPS:
         accounts = [player.account for player in game.players]
         digest.update(f"{end_loop} {accounts}".encode())
     return digest.hexdigest()

@@ -152,6 +152,7 @@ class Timeline:
 
     game: Game
     game_id: str  # the same in every recording of the game
+    has_start: bool  # false for a resumed game whose first events are missing
     end_loop: int
     economy: tuple[Economy, Economy]
     production: tuple[Production, Production]

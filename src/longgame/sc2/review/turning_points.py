@@ -95,7 +95,14 @@ def _summary(game: Game, figures: Figures, start: int, end: int, setback_side: i
         f"and army worth {after[side, army]:,.0f}"
         for side in sides
     )
-    return f"No large fight. {'; '.join(states)}"
+    return f"Few units were lost. {'; '.join(states)}"
+
+
+def _first_informed_step(figures: Figures) -> int:
+    """Where a resumed game's events begin late, the chance jumps as they arrive."""
+    has_report = figures.features[0, :, FEATURE_NAMES.index("economy.supply_made")] > 0
+    blind_steps = int(has_report.argmax()) if has_report.any() else 0
+    return blind_steps + _USUAL_STEPS if blind_steps else 0
 
 
 def find_turning_points(
@@ -103,7 +110,9 @@ def find_turning_points(
 ) -> tuple[TurningPoint, ...]:
     """`chances` are the first player's, step by step."""
     points = []
-    for start, end in lasting_swings(chances):
+    first = _first_informed_step(figures)
+    for swing_steps in lasting_swings(chances[first:]):
+        start, end = (first + step for step in swing_steps)
         swing = chances[end] - chances[start]
         points.append(
             TurningPoint(

@@ -6,6 +6,7 @@ step until the first player leaves; all rows pooled.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -123,7 +124,9 @@ def evaluate(
     file for every row's prediction.
     """
     finished = FinishedRun.open(SHIPPED if run is None else Path(run))
+    finished = replace(finished, recipe=replace(finished.recipe, most_games=None))
     path = None if predictions is None else Path(predictions)
     evaluation = evaluate_run(finished, Dataset(dataset), split, path, progress)
-    seen = set(read_game_ids(finished.folder)["train"]).intersection(evaluation.game_ids)
+    known = set[str]().union(*read_game_ids(finished.folder).values())
+    seen = known.intersection(evaluation.game_ids)
     return {"split": split, **evaluation.to_json(), "games_seen_in_training": len(seen)}

@@ -67,7 +67,11 @@ class Method(ABC, Generic[Network, Batch]):
 
     @abstractmethod
     def totals(self, batch: Batch) -> dict[str, Total]:
-        """This share's validation scores. The one named "loss" chooses the epoch that is kept."""
+        """This share's validation scores."""
+
+    def chosen_by(self, weight_name: str) -> str:
+        """The validation score whose lowest value chooses the epoch that a weight is kept from."""
+        return "loss"
 
     def calibrate(self, games: Sequence[StoredGame]) -> None:
         """Adjust the trained network to the validation games, on this process alone."""

@@ -110,9 +110,16 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
         return {
             "loss": (win + build, rows),
             "win": (win, rated_rows),
+            "build": (build, rows),
             "win_accuracy": (int(right_winner[rated].sum()), rated_rows),
             "build_accuracy": (int(right_action[batch.played].sum()), rows),
         }
+
+    def chosen_by(self, weight_name: str) -> str:
+        """Each of the GRU's two models keeps its own best epoch."""
+        if self.recipe.architecture.body != "gru":
+            return "loss"
+        return "build" if weight_name.startswith("build_model.") else "win"
 
     @torch.no_grad()
     def predict(self, record: GameRecord) -> Prediction:

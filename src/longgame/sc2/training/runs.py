@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,17 @@ CHECKPOINT_FILE = "checkpoint.safetensors"
 Games = dict[str, list[StoredGame]]
 
 
-def _begin(out: Path, recipe: Recipe, layout: Layout, games: Games, resume: bool) -> bool:
-    """Describe a new run, or check that an earlier one is the same. Return whether it finished."""
+def _game_ids(games: Games, source: Path | None) -> dict[str, list[str]]:
     game_ids = {split: [game.info.game_id for game in games[split]] for split in games}
+    if source:
+        game_ids["source"] = list(chain.from_iterable(read_game_ids(source).values()))
+    return game_ids
+
+
+def _begin(
+    out: Path, recipe: Recipe, layout: Layout, game_ids: dict[str, list[str]], resume: bool
+) -> bool:
+    """Describe a new run, or check that an earlier one is the same. Return whether it finished."""
     if not (out / RUN_FILE).exists():
         write_game_ids(out, game_ids)
         description = {"recipe": asdict(recipe), "layout": asdict(layout)}
@@ -83,9 +92,9 @@ def _keep_the_body(method: Method[Any, Any], source: Path) -> None:
         head.requires_grad_(True)
 
 
-def _best_epoch(history: Sequence[dict[str, float]]) -> int:
-    """The epoch with the lowest validation loss, or without validation the last."""
-    return min(range(len(history)), key=lambda epoch: history[epoch].get("loss", -epoch))
+def _best_epoch(history: Sequence[dict[str, float]], score: str) -> int:
+    """The epoch with the lowest validation `score`, or without validation the last."""
+    return min(range(len(history)), key=lambda epoch: history[epoch].get(score, -epoch))
 
 
 def _log_epoch(out: Path, history: Sequence[dict[str, float]], title: str, show: bool) -> None:
@@ -114,9 +123,9 @@ def _run_epochs(trainer: Trainer[Any, Any], games: Games, out: Path, show: bool)
             loss = trainer.train_epoch(games["train"], epoch, partial(bar.advance, task))
         scores = trainer.validate(games["val"]) if games["val"] else {}
         progress.history.append({"training": loss, **scores})
-        if _best_epoch(progress.history) == epoch:
-            weights = trainer.network.state_dict()
-            progress.best_weights = {name: value.clone() for name, value in weights.items()}
+        for name, value in trainer.network.state_dict().items():
+            if _best_epoch(progress.history, trainer.method.chosen_by(name)) == epoch:
+                progress.best_weights[name] = value.clone()
         if trainer.accelerator.is_main_process:
             save_checkpoint(checkpoint, trainer.network, trainer.optimizer, progress)
             _log_epoch(out, progress.history, title, show)
@@ -137,7 +146,9 @@ def _finish(trainer: Trainer[Any, Any], games: Games, progress: Progress, out: P
         Baselines.fit_actions(records).save(out)
     else:
         Baselines.fit(records, dataset.layout.features).save(out)
-    outcome = {"kept_epoch": _best_epoch(progress.history) + 1, "history": progress.history}
+    scores = dict.fromkeys(map(method.chosen_by, progress.best_weights))
+    kept_epochs = {score: _best_epoch(progress.history, score) + 1 for score in scores}
+    outcome = {"kept_epochs": kept_epochs, "history": progress.history}
     description = RUN_FORMAT.read(out / RUN_FILE)
     RUN_FORMAT.write(out / RUN_FILE, description | outcome | {"finished": True})
     (out / CHECKPOINT_FILE).unlink()
@@ -160,7 +171,7 @@ def train_run(
         finished = False
         if is_main:
             stack.enter_context(claim_folder(out, "sc2-run"))
-            finished = _begin(out, recipe, dataset.layout, games, resume)
+            finished = _begin(out, recipe, dataset.layout, _game_ids(games, source), resume)
         if broadcast_object_list([finished])[0]:
             return
         if is_main and not games["val"]:

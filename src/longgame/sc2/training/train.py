@@ -86,6 +86,7 @@ def train(
     recipe = replace(
         recipe,
         seed=seed,
+        most_games=None,
         matchup=None if matchup is None else parse_matchup(matchup),
         epochs=recipe.epochs if epochs is None else epochs,
         learning_rate=recipe.learning_rate if learning_rate is None else learning_rate,

@@ -45,6 +45,15 @@ def _begin(out: Path, dataset: Dataset, scale: str) -> None:
             raise LonggameError(f"{out}: holds a study {other}; name another folder")
 
 
+def _is_due(out: Path, cell: Cell, seed: int, chosen: Sequence[str]) -> bool:
+    """A transfer also joins a chosen matchup with one that an earlier call trained."""
+    if cell.source is None:
+        return cell.matchup in chosen
+    others = {cell.source, cell.matchup}.difference(chosen)
+    trained = (result_path(out, Cell(cell.preset, other), seed).exists() for other in others)
+    return len(others) < 2 and all(trained)
+
+
 def _run_cell(dataset: Dataset, out: Path, cell: Cell, seed: int, scale: str, show: bool) -> None:
     recipe: Recipe = scaled_recipe(cell.preset, scale)
     source, run = None, out / "runs" / cell.run_name(seed)
@@ -103,7 +112,12 @@ def study(
 
     with claim_folder(folder, "sc2-study"):
         _begin(folder, data, scale)
-        jobs = [(cell, seed) for seed in range(seeds) for cell in plan_cells(chosen)]
+        jobs = [
+            (cell, seed)
+            for seed in range(seeds)
+            for cell in plan_cells(usable)
+            if _is_due(folder, cell, seed, chosen)
+        ]
         for number, (cell, seed) in enumerate(jobs, start=1):
             if not result_path(folder, cell, seed).exists():
                 if progress:
