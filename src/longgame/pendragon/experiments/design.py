@@ -51,7 +51,7 @@ EXPERIMENTS = (
     Experiment(
         "Shaped against win/loss reward",
         "The author first paid the heroes extra for saving skills for the later waves, then "
-        "dropped that so as not to press his own style on them. His recipe pays +1 or -1 alone.",
+        "dropped that so as not to press a human style on them. The recipe pays +1 or -1 alone.",
         (FINAL, "shaped"),
     ),
     Experiment(

@@ -92,7 +92,7 @@ def _win_curves(study: Study, names: Sequence[str]) -> Figure:
     }
     line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.54, "y1": 0.54}
     line["line"] = {"dash": "dot", "width": 1, "color": COLOURS[-1]}
-    line["label"] = {"text": "The article's 54%", "textposition": "start", "yanchor": "bottom"}
+    line["label"] = {"text": "The article's 54%", "textposition": "end", "yanchor": "bottom"}
     return {"data": _bands(study, names, "win_rate"), "layout": {**axes, "shapes": [line]}}
 
 
