@@ -10,7 +10,7 @@ demo: $(DEMO_ENV)/installed
 	$(DEMO_ENV)/bin/longgame demo
 
 test: $(DEV_ENV)/installed
-	$(DEV_ENV)/bin/pytest
+	OMP_NUM_THREADS=1 $(DEV_ENV)/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: $(DEV_ENV)/installed
 	$(DEV_ENV)/bin/ruff check .

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from numba.core import event
 
 from longgame.core.terminal import note
 
 
+@cache
+def _announce_once(what: str) -> None:
+    note(f"Compiling {what}. Only the first run does this.")
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
     def __init__(self, what: str) -> None:
         self.what = what
-        self.announced = False
 
     def on_start(self, _: object) -> None:
-        if not self.announced:
-            self.announced = True
-            note(f"Compiling {self.what}. Only the first run does this.")
+        _announce_once(self.what)
 
     def on_end(self, _: object) -> None:
         """Numba's listeners must define this; there is nothing to add."""

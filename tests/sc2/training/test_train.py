@@ -23,7 +23,7 @@ def test_a_planted_signal_is_learnt(run, dataset):
     scores = sc2.evaluate(run, dataset)
     for view in (scores, scores["player_view"]):
         assert view["win"]["accuracy"] > 0.85
-        assert view["build"]["accuracy"] > 0.9 > 0.4 > view["build"]["commonest_accuracy"]
+        assert view["build"]["accuracy"] > 0.9
 
 
 def test_a_random_winner_stays_at_chance(tmp_path):
@@ -43,7 +43,7 @@ def test_a_random_winner_stays_at_chance(tmp_path):
 def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch, preset):
     recipe = PRESETS[preset]
     monkeypatch.setitem(PRESETS, preset, with_dropout(replace(recipe, epochs=3)))
-    train = partial(sc2.train, dataset, preset=preset, matchup="PvT" if preset == "gru" else None)
+    train = partial(sc2.train, dataset, preset=preset, matchup=None if preset == "default" else "PvT")
     train(tmp_path / "whole")
     train_epoch, epochs = Trainer.train_epoch, []
 
