@@ -26,6 +26,7 @@ from tests.sc2.support.msc import write_tree
 
 LANES, WINDOW = 20, 10
 STEPS = 200
+RACES = ("Protoss", "Protoss")
 # The share of cells in use on each plane: terrain and visibility are dense, units sparse.
 SCREEN_DENSITY = np.array([1, 0.8, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1])
 MINIMAP_DENSITY = np.array([0.7, 0.3, 0.05, 0.05, 0.05])
@@ -47,7 +48,7 @@ def game_like_planes(random, steps):
 
 def sparse_file_batches(tree, spatial):
     """Each lane's whole game is loaded and made dense, then cut into windows."""
-    games = json.loads((tree / "train_val_test/Protoss_vs_Terran/train.json").read_text())
+    games = json.loads((tree / "train_val_test/Protoss_vs_Protoss/train.json").read_text())
     players = [files for game in games for listed in game.values() for files in listed]
     keys = ["global_path", "spatial_path_S"] if spatial else ["global_path"]
     for first in range(0, len(players), LANES):
@@ -76,7 +77,7 @@ def milliseconds_each(batches):
 def compare_with_sparse_files(spatial):
     games, planes = (10, game_like_planes) if spatial else (100, None)
     with tempfile.TemporaryDirectory() as scratch:
-        tree = write_tree(Path(scratch, "MSC"), games=(games, 0, 0), steps=STEPS, planes=planes)
+        tree = write_tree(Path(scratch, "MSC"), RACES, (games, 0, 0), STEPS, planes)
         sc2.ingest(tree, Path(scratch, "data"))
         theirs = milliseconds_each(sparse_file_batches(tree, spatial))
         ours = milliseconds_each(our_batches(Path(scratch, "data")))
