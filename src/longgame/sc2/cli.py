@@ -191,7 +191,9 @@ def evaluate(
 def study(
     dataset: DatasetArgument,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for models and reports.")],
-    scale: Annotated[str, typer.Option(help="small takes minutes; paper takes hours.")] = "small",
+    scale: Annotated[
+        str, typer.Option(help="small checks the set-up; paper takes hours.")
+    ] = "small",
     seeds: Annotated[int, typer.Option(help="How many times each model is trained.")] = 1,
     matchup: Annotated[
         list[str] | None, typer.Option(help="Train only on this matchup. May be repeated.")

@@ -43,7 +43,9 @@ def test_a_random_winner_stays_at_chance(tmp_path):
 def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch, preset):
     recipe = PRESETS[preset]
     monkeypatch.setitem(PRESETS, preset, with_dropout(replace(recipe, epochs=3)))
-    train = partial(sc2.train, dataset, preset=preset, matchup=None if preset == "default" else "PvT")
+    train = partial(
+        sc2.train, dataset, preset=preset, matchup=None if preset == "default" else "PvT"
+    )
     train(tmp_path / "whole")
     train_epoch, epochs = Trainer.train_epoch, []
 
