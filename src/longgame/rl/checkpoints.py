@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor
 
 from longgame.core.errors import LonggameError
-from longgame.core.files import atomic_path
+from longgame.core.tensors import optimizer_tensors, restore_optimizer, under, write_tensors
 from longgame.rl.learner import Learner, Metrics
 
 VERSION = 1
@@ -22,12 +21,9 @@ def save_checkpoint(path: Path, learners: Mapping[str, Learner], curves: list[Me
     for name, learner in learners.items():
         for key, tensor in learner.state_dict().items():
             stored[f"{name}/weights/{key}"] = tensor.contiguous()
-        for index, state in learner.optimizer.state_dict()["state"].items():
-            for key, tensor in state.items():
-                stored[f"{name}/optimizer/{index}/{key}"] = tensor.contiguous()
+        stored |= optimizer_tensors(learner.optimizer, f"{name}/optimizer/")
     header = {_KEY: json.dumps({"version": VERSION, "curves": curves})}
-    with atomic_path(path) as temporary:
-        temporary.write_bytes(save(stored, header))
+    write_tensors(path, stored, header)
 
 
 def load_checkpoint(path: Path, learners: Mapping[str, Learner]) -> list[Metrics]:
@@ -43,23 +39,11 @@ def load_checkpoint(path: Path, learners: Mapping[str, Learner]) -> list[Metrics
             # Cloned, since a tensor that maps the file would keep it from being replaced.
             stored = {key: file.get_tensor(key).clone() for key in file.keys()}  # noqa: SIM118
         for name, learner in learners.items():
-            _restore(learner, _under(f"{name}/", stored))
+            learner.load_state_dict(under(f"{name}/weights/", stored))
+            restore_optimizer(learner.optimizer, f"{name}/optimizer/", stored)
         return list(header["curves"])
     except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
         raise LonggameError(
             f"{path}: damaged, or the checkpoint of another run; restore it, or delete it to "
             "train this stage from its start"
         ) from None
-
-
-def _under(prefix: str, stored: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {key.removeprefix(prefix): stored[key] for key in stored if key.startswith(prefix)}
-
-
-def _restore(learner: Learner, stored: dict[str, Tensor]) -> None:
-    learner.load_state_dict(_under("weights/", stored))
-    state: dict[int, dict[str, Tensor]] = {}
-    for place, tensor in _under("optimizer/", stored).items():
-        index, key = place.split("/")
-        state.setdefault(int(index), {})[key] = tensor
-    learner.optimizer.load_state_dict({**learner.optimizer.state_dict(), "state": state})

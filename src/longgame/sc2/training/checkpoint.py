@@ -6,25 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from longgame.core.errors import LonggameError
-from longgame.core.files import atomic_path
+from longgame.core.tensors import optimizer_tensors, restore_optimizer, under, write_tensors
 
 
 @dataclass
 class Progress:
     history: list[dict[str, Any]] = field(default_factory=list)  # one entry for each epoch
     best_weights: dict[str, Tensor] = field(default_factory=dict)
-
-
-def write_tensors(
-    path: Path, tensors: dict[str, Tensor], notes: dict[str, str] | None = None
-) -> None:
-    with atomic_path(path) as temporary:
-        temporary.write_bytes(save(tensors, notes))
 
 
 def read_tensors(path: Path, remedy: str) -> tuple[dict[str, Tensor], dict[str, str]]:
@@ -42,25 +34,12 @@ def save_checkpoint(
 ) -> None:
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
     tensors |= {f"best/{name}": value for name, value in progress.best_weights.items()}
-    for number, state in optimizer.state_dict()["state"].items():
-        tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
+    tensors |= optimizer_tensors(optimizer, "optimizer/")
     write_tensors(path, tensors, {"history": json.dumps(progress.history)})
-
-
-def _below(tensors: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
-    return {
-        name.removeprefix(prefix): value
-        for name, value in tensors.items()
-        if name.startswith(prefix)
-    }
 
 
 def load_checkpoint(path: Path, network: nn.Module, optimizer: Optimizer) -> Progress:
     tensors, notes = read_tensors(path, "delete it to train this run from the start")
-    network.load_state_dict(_below(tensors, "network/"))
-    saved = optimizer.state_dict()
-    for group in saved["param_groups"]:
-        for number in group["params"]:
-            saved["state"][number] = _below(tensors, f"optimizer/{number}/")
-    optimizer.load_state_dict(saved)
-    return Progress(json.loads(notes["history"]), _below(tensors, "best/"))
+    network.load_state_dict(under("network/", tensors))
+    restore_optimizer(optimizer, "optimizer/", tensors)
+    return Progress(json.loads(notes["history"]), under("best/", tensors))

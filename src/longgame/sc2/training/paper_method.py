@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from longgame.core.onnx_export import export_onnx
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.labels import NO_ACTION
 from longgame.sc2.dataset.planes import SHAPE
@@ -20,7 +21,6 @@ from longgame.sc2.dataset.store import Dataset
 from longgame.sc2.dataset.windows import Windows, shuffled_sides, window_batches
 from longgame.sc2.models.exported import Prediction
 from longgame.sc2.models.paper import WindowNetwork, WindowOutputs, paper_network
-from longgame.sc2.training.export import export_onnx
 from longgame.sc2.training.fit import Method, Share, Total
 from longgame.sc2.training.recipe import PaperRecipe
 
@@ -146,7 +146,7 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
             "memory": torch.zeros(2, self.network.memory_width),
         }
         outputs = ("win", "action", "next_memory")
-        export_onnx(self._probabilities, example, outputs, path, free_axis=0)
+        export_onnx(self._probabilities.cpu().eval(), example, outputs, path, free_axis=0)
 
     def _take(self, windows: Windows) -> WindowBatch:
         """A lane always goes to the same process, which holds its memory."""

@@ -14,6 +14,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from longgame.core.errors import LonggameError
 from longgame.core.folders import claim_folder
+from longgame.core.tensors import write_tensors
 from longgame.core.terminal import note, progress_bar, warn
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.layout import Layout
@@ -25,7 +26,6 @@ from longgame.sc2.training.checkpoint import (
     load_checkpoint,
     read_tensors,
     save_checkpoint,
-    write_tensors,
 )
 from longgame.sc2.training.fit import Method, Share, Trainer, make_accelerator
 from longgame.sc2.training.paper_method import PaperMethod

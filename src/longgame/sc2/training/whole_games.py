@@ -9,13 +9,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from longgame.core.onnx_export import export_onnx
 from longgame.sc2.dataset.batches import Batch, shuffled_batches
 from longgame.sc2.dataset.features import RECENT_BUILDS
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.store import Dataset
 from longgame.sc2.models.exported import INPUT_NAMES, OUTPUT_NAMES
 from longgame.sc2.models.transformer import GameTransformer, compress
-from longgame.sc2.training.export import export_onnx
 from longgame.sc2.training.fit import Method, Share, Total
 from longgame.sc2.training.losses import TensorBatch, build_loss, training_loss, win_loss
 from longgame.sc2.training.recipe import WholeGameRecipe
@@ -141,4 +141,4 @@ class WholeGameMethod(Method[GameTransformer, TensorBatch]):
             torch.zeros(2, _EXAMPLE_STEPS, RECENT_BUILDS, dtype=torch.int64),
         )
         inputs = dict(zip(INPUT_NAMES, example, strict=True))
-        export_onnx(_OneGame(self.network), inputs, OUTPUT_NAMES, path, free_axis=1)
+        export_onnx(_OneGame(self.network).cpu().eval(), inputs, OUTPUT_NAMES, path, free_axis=1)

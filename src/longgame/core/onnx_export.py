@@ -1,4 +1,4 @@
-"""Writes a network as an ONNX file."""
+"""Writes a network as an ONNX file. It needs the `train` extra."""
 
 import logging
 import warnings
@@ -17,25 +17,30 @@ def export_onnx(
     output_names: Sequence[str],
     path: Path,
     free_axis: int,
+    axis_name: str | None = None,
 ) -> None:
-    """Every input may have any length along `free_axis`. The module is left on the CPU."""
+    """Every input may have any length along `free_axis`."""
     # The exporter remarks on its own internals and on optional packages; none of it is for users.
     for library in ("torch.onnx", "onnxscript", "onnx_ir"):
         logging.getLogger(library).setLevel(logging.ERROR)
+    length = axis_name or torch.export.Dim.DYNAMIC
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            module.cpu().eval(),
+            module,
             tuple(example.values()),
             input_names=list(example),
             output_names=output_names,
-            dynamic_shapes=tuple({free_axis: torch.export.Dim.DYNAMIC} for _ in example),
+            dynamic_shapes=tuple({free_axis: length} for _ in example),
             dynamo=True,
             verbose=False,
         )
     assert program is not None
     # These hold stack traces, and with them the paths of the machine that trained the model.
-    program.model.graph.metadata_props.clear()
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()
+    model = program.model_proto
+    graph = model.graph
+    for part in (graph, *graph.input, *graph.output, *graph.value_info):
+        part.ClearField("metadata_props")
     with atomic_path(path) as temporary:
-        temporary.write_bytes(program.model_proto.SerializeToString())
+        temporary.write_bytes(model.SerializeToString())
