@@ -1,21 +1,18 @@
 """Measures how often a team wins."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from longgame.core.compiling import announce_compiling
-from longgame.core.errors import LonggameError
+from longgame.core.sampling import check_games, check_seed, wilson
 from longgame.core.terminal import progress_bar
 from longgame.pendragon.game.level_files import LevelLike
 from longgame.pendragon.teams import Team, TeamLike, load_team, random_team
 from longgame.rl.rollout import steps
 
-MAX_GAMES = 100_000_000
 _BATCH = 2048
-_Z_95 = 1.959964
 
 
 @dataclass(frozen=True)
@@ -79,22 +76,6 @@ def _batches(games: int) -> Iterator[int]:
         for played in range(0, games, _BATCH):
             yield min(_BATCH, games - played)
             bar.advance(task, min(_BATCH, games - played))
-
-
-def wilson(wins: int, games: int) -> tuple[float, float]:
-    centre = (wins + _Z_95**2 / 2) / (games + _Z_95**2)
-    half = _Z_95 * math.sqrt(wins * (games - wins) / games + _Z_95**2 / 4) / (games + _Z_95**2)
-    return (centre - half if wins else 0.0, centre + half if wins < games else 1.0)
-
-
-def check_games(games: int) -> None:
-    if not 1 <= games <= MAX_GAMES:
-        raise LonggameError(f"cannot play {games} games; give a number from 1 to {MAX_GAMES:,}")
-
-
-def check_seed(seed: int) -> None:
-    if not 0 <= seed < 2**63:
-        raise LonggameError(f"cannot use the seed {seed}; give a whole number from 0 to 2**63 - 1")
 
 
 def generator(seed: int) -> np.random.Generator:

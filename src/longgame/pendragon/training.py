@@ -11,8 +11,8 @@ from longgame.core.compiling import announce_compiling
 from longgame.core.errors import LonggameError, require_train_extra
 from longgame.core.files import Format
 from longgame.core.folders import claim_folder
+from longgame.core.sampling import check_games, check_seed
 from longgame.core.terminal import note
-from longgame.pendragon.evaluation import check_games, check_seed
 from longgame.pendragon.game.batch import Battles
 from longgame.pendragon.game.level_files import LevelLike, load_level
 from longgame.pendragon.game.levels import NAMED_LEVELS, Level

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from longgame.core.errors import LonggameError, require_train_extra
 from longgame.core.folders import claim_folder
+from longgame.core.sampling import check_games
 from longgame.core.terminal import note
-from longgame.pendragon.evaluation import check_games
 from longgame.pendragon.experiments.design import CONDITIONS, PICKER_ONLY, RANDOM, SHIPPED, TRAINED
 from longgame.pendragon.experiments.report import write_report
 from longgame.pendragon.experiments.results import PAGE_FILE, STUDY_FILE, STUDY_FORMAT, Study

@@ -1,7 +1,6 @@
 """Reads the level that a user names: a built-in one, or a TOML file."""
 
 import os
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,17 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from longgame.core.errors import LonggameError
+from longgame.core.user_files import (
+    first_fault,
+    parse_toml,
+    read_user_text,
+    rejected_value,
+    suggestion,
+)
 from longgame.pendragon.game.heroes import Effect, Hero
-from longgame.pendragon.game.levels import EASY_WAVES, NAMED_LEVELS, Level, Wave, suggestion
+from longgame.pendragon.game.levels import EASY_WAVES, NAMED_LEVELS, Level, Wave
 
 LevelLike = Level | str | os.PathLike[str]
-
-MAX_FILE_BYTES = 1_000_000
 
 _TABLES: dict[str, type[BaseModel]] = {
     "wave": Wave,
@@ -45,14 +49,7 @@ def load_level(level: LevelLike) -> Level:
     if not path.is_file():
         remedy = "check the path" if path.suffix else suggestion(str(level), list(NAMED_LEVELS))
         raise LonggameError(f"{level}: neither a built-in level nor a level file; {remedy}")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise LonggameError(f"{path}: over 1 MB, too large for a level file; check the path")
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise LonggameError(f"{path}: not UTF-8 text; save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
-        raise LonggameError(f"{path}: not valid TOML: {error}; correct it there") from None
+    table = parse_toml(read_user_text(path, "level file"), path)
     return parse_level({"name": path.stem.strip()[:80] or "custom", **table}, path)
 
 
@@ -61,9 +58,7 @@ def parse_level(table: dict[str, Any], source: Path) -> Level:
     try:
         return Level.model_validate(_with_easy_waves(table))
     except ValidationError as error:
-        # A misspelt key also makes the right one missing, and only the first says what to do.
-        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-        raise LonggameError(f"{source}: {_explain(fault)}") from None
+        raise LonggameError(f"{source}: {_explain(first_fault(error))}") from None
 
 
 def _with_easy_waves(table: dict[str, Any]) -> dict[str, Any]:
@@ -87,8 +82,7 @@ def _explain(fault: ErrorDetails) -> str:
         return f"{_place(location[:-1] if is_short_list else location)}{_EXAMPLES[keys[-1]]}"
     if kind == "missing":
         return f"{_place(location[:-1])}the key '{keys[-1]}' is missing; add it"
-    demand = fault["msg"].replace("Input should", "it must").replace("String should", "it must")
-    return f"{_place(location)}{fault['input']!r:.60} is not allowed; {demand}"
+    return _place(location) + rejected_value(fault)
 
 
 def _unknown_key(keys: list[str]) -> str:

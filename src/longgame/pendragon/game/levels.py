@@ -4,8 +4,8 @@ import math
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
-from rapidfuzz import process, utils
 
+from longgame.core.user_files import suggestion
 from longgame.pendragon.game.heroes import (
     PARTY_SIZE,
     Hero,
@@ -28,12 +28,6 @@ def _as_range(value: object) -> object:
 
 Damage = Annotated[Whole, Field(ge=0, le=1_000_000)]
 Gauge = Annotated[Number, Field(ge=0, le=100)]
-
-
-def suggestion(word: str, choices: list[str]) -> str:
-    """The remedy for a word that is not one of `choices`."""
-    match = process.extractOne(word, choices, processor=utils.default_process, score_cutoff=70)
-    return f"did you mean '{match[0]}'?" if match else f"use one of: {', '.join(choices)}"
 
 
 class Wave(Table):

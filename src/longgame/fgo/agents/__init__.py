@@ -1,0 +1,1 @@
+"""The battle as an environment for `longgame.rl`, and the agents that learn it."""

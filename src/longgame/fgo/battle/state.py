@@ -1,0 +1,221 @@
+"""A battle's state. The rules that change it are in the other modules.
+
+All that a unit holds is a number or immutable, so a copy of a battle is a handful of small objects
+that share the rest.
+"""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from longgame.fgo.battle.events import Event
+from longgame.fgo.battle.luck import Dice
+from longgame.fgo.battle.rules import Rules
+from longgame.fgo.gamedata.records import (
+    BuffKind,
+    Constants,
+    Fighter,
+    Function,
+    Quest,
+    Skill,
+    Traits,
+)
+
+SLOTS = 3
+PARTY_SIZE = 6
+FULL_GAUGE = 10_000
+MAX_STARS = 99
+NEVER = 10**9
+NO_TRAITS: Traits = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Matchup:
+    """A team and a quest: all that stays the same from one battle to the next."""
+
+    team: tuple[Fighter, ...]
+    master_skills: tuple[Skill, ...]
+    quest: Quest
+    constants: Constants
+    rules: Rules
+
+
+class Buff(NamedTuple):
+    function: Function
+    kind: BuffKind
+    value: int
+    ends_at: int
+    """On its holder's clock."""
+    uses_left: int
+    """Below 1 where there is no limit."""
+    giver: int | None
+    passive: bool
+
+    @property
+    def is_removable(self) -> bool:
+        extras = self.function.extras
+        return not (
+            self.passive or extras.get("UnSubState") or extras.get("UnSubStateWhileLinkedToOthers")
+        )
+
+    @property
+    def lends_traits(self) -> bool:
+        """Whether its traits count as its holder's."""
+        return not (self.passive or self.function.extras.get("IgnoreIndividuality"))
+
+
+class Buffs:
+    """A unit's buffs, oldest first, indexed by the actions that they feed. Never changed."""
+
+    __slots__ = ("all", "by_action", "next_end", "traits")
+
+    def __init__(self, added: Iterable[Buff] = (), earlier: "Buffs | None" = None) -> None:
+        added = tuple(added)
+        self.all: tuple[Buff, ...] = earlier.all + added if earlier else added
+        self.by_action: dict[str, tuple[Buff, ...]] = earlier.by_action.copy() if earlier else {}
+        self.traits: Traits = earlier.traits if earlier else NO_TRAITS
+        self.next_end: int = earlier.next_end if earlier else NEVER
+        for buff in added:
+            for action in buff.kind.actions:
+                self.by_action[action] = (*self.by_action.get(action, ()), buff)
+            if buff.lends_traits:
+                self.traits |= buff.kind.traits
+            if buff.ends_at < self.next_end:
+                self.next_end = buff.ends_at
+
+
+NO_BUFFS = Buffs()
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    """A servant or an enemy in battle."""
+
+    number: int
+    """A servant's place in the team, from 0. Enemies go on from PARTY_SIZE as they enter."""
+    fighter: Fighter
+    hp: int
+    gauge: int = 0
+    """A servant's NP gauge, or an enemy's charge ticks."""
+    cooldowns: tuple[int, ...] = ()
+    buffs: Buffs = NO_BUFFS
+    clock: int = 0
+    """Half turns spent on the field."""
+    wounds: int = 0
+    """Damage from this turn's earlier cards, which decides overkill."""
+    last_attacker: int | None = None
+
+    @property
+    def is_enemy(self) -> bool:
+        return self.number >= PARTY_SIZE
+
+    def copy(self) -> "Unit":
+        return Unit(
+            self.number,
+            self.fighter,
+            self.hp,
+            self.gauge,
+            self.cooldowns,
+            self.buffs,
+            self.clock,
+            self.wounds,
+            self.last_attacker,
+        )
+
+    def gain_gauge(self, amount: int) -> None:
+        gauge = min(max(self.gauge + amount, 0), self.fighter.full_gauge)
+        is_nearly_full = amount > 0 and FULL_GAUGE - 100 <= gauge < FULL_GAUGE
+        self.gauge = FULL_GAUGE if is_nearly_full else gauge
+
+    def remove_buffs(self, leaving: Iterable[Buff]) -> None:
+        """Remove these very buffs, and those that are linked to them."""
+        gone = {id(buff): buff.kind.traits for buff in leaving}
+        if gone:
+            traits = NO_TRAITS.union(*gone.values())
+            self.buffs = Buffs(
+                buff
+                for buff in self.buffs.all
+                if id(buff) not in gone
+                and buff.function.extras.get("AddLinkageTargetIndividualty") not in traits
+            )
+
+
+class FieldChange(NamedTuple):
+    trait: int
+    ends_at: int
+    """On the battle's clock."""
+    giver: int | None
+
+
+@dataclass(slots=True, eq=False)
+class Battle:
+    matchup: Matchup
+    dice: Dice
+    dealer: Dice
+    """Shuffles the deck, so that players who share a seed get the same hands."""
+    front: list[Unit | None]
+    reserves: list[Unit]
+    enemies: list[Unit | None]
+    """By `deckId`."""
+    master_cooldowns: tuple[int, ...]
+    queue: tuple[Fighter, ...] = ()
+    enemies_entered: int = 0
+    wave: int = 0
+    turn: int = 0
+    clock: int = 0
+    """Half turns since the start."""
+    stars: float = 0
+    target: int = 0
+    hand: tuple[tuple[int, int], ...] = ()
+    """Each card is a front slot and a place among that servant's five."""
+    deck: tuple[tuple[int, int], ...] = ()
+    field_changes: tuple[FieldChange, ...] = ()
+    won: bool | None = None
+    """None until the battle ends."""
+
+    events: list[Event] | None = None
+    """Where the battle tells what happens, if anyone listens. A copy tells nobody."""
+    # Both last for one action: a card, an NP or a skill.
+    used_buffs: dict[int, Unit] = field(default_factory=dict)
+    applied_once: set[Hashable] = field(default_factory=set)
+
+    def copy(self) -> "Battle":
+        """An independent battle that, given the same choices, plays out the same."""
+        return Battle(
+            self.matchup,
+            self.dice.copy(),
+            self.dealer.copy(),
+            [unit and unit.copy() for unit in self.front],
+            [unit.copy() for unit in self.reserves],
+            [unit and unit.copy() for unit in self.enemies],
+            self.master_cooldowns,
+            self.queue,
+            self.enemies_entered,
+            self.wave,
+            self.turn,
+            self.clock,
+            self.stars,
+            self.target,
+            self.hand,
+            self.deck,
+            self.field_changes,
+            self.won,
+        )
+
+    def side(self, enemy: bool) -> list[Unit]:
+        """Those on the field, the dead included until they are removed."""
+        return [unit for unit in (self.enemies if enemy else self.front) if unit]
+
+    def on_field(self) -> list[Unit]:
+        return [unit for unit in self.front + self.enemies if unit]
+
+    def gain_stars(self, amount: float) -> None:
+        self.stars = min(max(self.stars + amount, 0), MAX_STARS)
+
+    def forget_wounds(self) -> None:
+        for enemy in self.side(enemy=True):
+            enemy.wounds = 0
+
+    def tell(self, event: Event) -> None:
+        if self.events is not None:
+            self.events.append(event)

@@ -1,0 +1,189 @@
+"""What the battle implements. Anything else is refused by name, so that nothing is ignored."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from longgame.core.errors import LonggameError
+from longgame.fgo.battle.buffs import LIFE_CONDITIONS
+from longgame.fgo.battle.casts import TARGETS
+from longgame.fgo.battle.effects import HANDLERS, has_no_effect
+from longgame.fgo.battle.np_damage import DAMAGE_FUNCTIONS
+from longgame.fgo.battle.state import Matchup
+from longgame.fgo.gamedata.records import Fighter, Function, NoblePhantasm, Skill
+
+# The buff actions that some rule reads. A buff type is implemented if it feeds one.
+ACTIONS = frozenset(
+    """
+    atk defence defencePierce specialdefence commandAtk commandDef criticalDamage npdamage damage
+    damageIndividuality damageIndividualityActiveonly damageEventPoint damageSpecial givenDamage
+    receiveDamage pierceDefence overwriteClassRelation multiattack
+    specialInvincible invincible pierceInvincible avoidance breakAvoidance
+    commandNpAtk commandNpDef dropNp dropNpDamage chagetd turnvalNp
+    commandStarAtk commandStarDef criticalPoint criticalStarDamageTaken starweight
+    criticalRate criticalRateDamageTaken hate
+    turnendNp turnendStar turnendHpRegain turnendHpReduce turnendHpReduceToRegain funcHpReduce
+    gainHp giveGainHp donotRecovery maxhpValue guts preventDeathByDamage
+    avoidInstantdeath grantInstantdeath resistInstantdeath nonresistInstantdeath
+    grantState resistanceState avoidState toleranceSubstate buffRate masterSkillValueUp
+    donotAct donotSkill donotNoble donotNobleCondMismatch donotReplace
+    individualityAdd individualitySub fieldIndividuality subFieldIndividuality fieldChange
+    tdTypeChange changeCommandCardType fixCommandcard skillRankChange functionNpattack
+    functionEntry functionWavestart functionSelfturnstart functionSelfturnend functionDelay
+    functionDamage functionDead functionDeadattack functionGuts
+    functionAttackBefore functionAttackBeforeMainOnly functionAttack functionAttackAfterMainOnly
+    functionCommandattackBefore functionCommandattackBeforeMainOnly
+    functionCommandattack functionCommandattackAfterMainOnly
+    """.split()  # noqa: SIM905
+)
+# The rarer values and script keys of a function that some rule reads.
+EXTRAS = LIFE_CONDITIONS.keys() | frozenset(
+    """
+    Target Correction TargetList TargetRarityList TargetIndiv
+    ActSet ActSetWeight ActSelectIndex StarHigher CheckDead CheckDuplicate
+    TriggeredFuncPosition TriggeredFuncPositionAll TriggeredTargetHpRateRange
+    IncludePassiveIndividuality IncludeIgnoreIndividuality IgnoreIndividuality
+    IgnoreIndivUnreleaseable CheckOpponentBuffTypes UpBuffRateBuffIndiv HpReduceToRegainIndiv
+    UseRate ForceAddState ForceSubState UnSubState ProcPassive ProcActive DamageRelease relationId
+    AddLinkageTargetIndividualty UnSubStateWhileLinkedToOthers
+    SameBuffLimitNum SameBuffLimitTargetIndividuality SetLimitCount
+    RatioHPHigh RatioHPLow RatioHPRangeHigh RatioHPRangeLow ParamAdd ParamMax
+    ParamAddValue ParamAddMaxCount ParamAddMaxValue ParamAddOpIndividuality
+    ParamAddSelfIndividuality FieldIndividuality RemoveFieldBuffActorDeath
+    """.split()  # noqa: SIM905
+)
+# Flags that ask for what the rules always do: stars come once per target, linked buffs leave
+# together, a field outlasts a wave, and a function runs even after the last enemy has fallen.
+_ALWAYS_SO = frozenset(
+    """
+    MultipleGainStar BehaveAsFamilyBuff TakeOverFieldState FieldBuffGrantType EvenIfWinDie
+    NoCheckIndividualityIfNotUnit
+    """.split()  # noqa: SIM905
+)
+_SCRIPTS = frozenset(
+    """
+    NP_HIGHER STAR_HIGHER HP_VAL_HIGHER HP_PER_LOWER SelectAddInfo battleStartRemainingTurn
+    actRarity tdTypeChangeIDs excludeTdChangeTypes
+    """.split()  # noqa: SIM905
+)
+# Buff types that feed an action above in a way that the rules do not cover.
+_REFUSED_BUFFS = {"tdTypeChangeArts", "tdTypeChangeBuster", "tdTypeChangeQuick"}
+
+
+class NotImplementedEffect(LonggameError):  # noqa: N818
+    """The battle met an effect that it does not implement."""
+
+
+def _function_gaps(function: Function, seen: set[Skill]) -> Iterator[str]:
+    if has_no_effect(function) and function.target in TARGETS:
+        return
+    if function.type not in HANDLERS:
+        yield function.type
+    elif function.type == "transformServant" and "SetLimitCount" not in function.extras:
+        yield "transformServant into another servant"
+    if function.target not in TARGETS:
+        yield f"the target {function.target}"
+    if buff := function.buff:
+        if ACTIONS.isdisjoint(buff.actions) or buff.type in _REFUSED_BUFFS:
+            yield buff.type
+    elif function.type in ("addState", "addStateShort"):
+        yield f"{function.type} with no buff"
+    yield from sorted(function.extras.keys() - EXTRAS - _ALWAYS_SO)
+    if function.inner:
+        yield from _function_gaps(function.inner, seen)
+    if function.triggered:
+        yield from _skill_gaps(function.triggered, seen)
+
+
+def _script_gaps(script: Mapping[str, Any]) -> list[str]:
+    return sorted(script.keys() - _SCRIPTS)
+
+
+def _skill_gaps(skill: Skill, seen: set[Skill]) -> Iterator[str]:
+    if skill in seen:
+        return
+    seen.add(skill)
+    if skill.missing:
+        yield f"skill {skill.id} (absent from baseSkills.json)"
+    yield from _script_gaps(skill.script)
+    for function in skill.functions:
+        if function.type in DAMAGE_FUNCTIONS:
+            yield f"{function.type} outside an NP"
+        yield from _function_gaps(function, seen)
+
+
+@lru_cache(maxsize=4096)
+def gaps(ability: Skill | NoblePhantasm) -> tuple[str, ...]:
+    """The names of what `ability`, or anything that it triggers, needs and the battle lacks."""
+    if isinstance(ability, Skill):
+        return tuple(dict.fromkeys(_skill_gaps(ability, set())))
+    functions = [function for stage in ability.by_overcharge for function in stage]
+    found = [gap for function in functions for gap in _function_gaps(function, set())]
+    return tuple(dict.fromkeys(found + _script_gaps(ability.script)))
+
+
+def _require(ability: Skill | NoblePhantasm, place: str, remedy: str) -> None:
+    if isinstance(ability, Skill) and ability.missing:
+        raise NotImplementedEffect(
+            f"{place} is absent from baseSkills.json; use a whole set of data, as from: "
+            "longgame fgo update"
+        )
+    if lacking := gaps(ability):
+        raise NotImplementedEffect(
+            f"{place} needs {', '.join(lacking)}, which longgame does not implement; {remedy}"
+        )
+
+
+def require_skill(user: str, skill: Skill, remedy: str = "do without it") -> None:
+    _require(skill, f"{user}'s skill '{skill.name}'", remedy)
+
+
+def require_np(user: Fighter, np: NoblePhantasm, remedy: str = "do without it") -> None:
+    _require(np, f"{user.name}'s NP '{np.name}'", remedy)
+
+
+def require_playable(matchup: Matchup) -> None:
+    """Refuse what every battle of the matchup would meet: passives, and the quest's mechanics."""
+    quest = matchup.quest
+    if quest.mechanics:
+        raise NotImplementedEffect(
+            f"{quest} has {quest.mechanics[0]}, which longgame does not implement; "
+            "choose another quest"
+        )
+    for servant in matchup.team:
+        for skill in servant.passives:
+            require_skill(servant.name, skill, "choose another servant")
+        for skill in servant.equipment:
+            require_skill(f"{servant.name}'s craft essence", skill, "choose another one")
+    for enemy in _enemies(matchup):
+        for skill in enemy.passives:
+            require_skill(f"{quest}: {enemy.name}", skill, "choose another quest")
+
+
+def require_everything(matchup: Matchup) -> None:
+    """Refuse whatever any way of playing the matchup could meet."""
+    require_playable(matchup)
+    for servant in matchup.team:
+        _require_abilities(servant, skills_of_all_forms(servant), "choose another servant")
+    for skill in matchup.master_skills:
+        require_skill("The mystic code", skill, "choose another one")
+    for enemy in _enemies(matchup):
+        skills = enemy.skills if matchup.rules.enemy_skill_chance else ()
+        _require_abilities(enemy, skills, "choose another quest")
+
+
+def skills_of_all_forms(servant: Fighter) -> list[Skill]:
+    ranked = [skill for ranks in servant.skill_ranks.values() for skill in ranks]
+    later = skills_of_all_forms(servant.transformed) if servant.transformed else []
+    return [*servant.skills, *ranked, *later]
+
+
+def _require_abilities(fighter: Fighter, skills: Iterable[Skill], remedy: str) -> None:
+    for skill in skills:
+        require_skill(fighter.name, skill, remedy)
+    for np in filter(None, (fighter.np, *fighter.np_colours.values())):
+        require_np(fighter, np, remedy)
+
+
+def _enemies(matchup: Matchup) -> list[Fighter]:
+    return [enemy for wave in matchup.quest.waves for enemy in wave.enemies]

@@ -1,0 +1,1 @@
+"""Downloads, loads and looks up servants, craft essences, mystic codes and quests."""

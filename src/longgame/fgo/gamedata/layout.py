@@ -1,0 +1,88 @@
+"""The files of a data set, in the layouts of 2023 and of 2026."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from longgame.core.errors import LonggameError
+
+# Each list of records, and the field that identifies one. A quest's key also holds its phase.
+RECORD_TABLES = {
+    "servants": "id",
+    "craftEssences": "id",
+    "mysticCodes": "id",
+    "entities": "id",
+    "baseSkills": "id",
+    "baseTds": "id",
+    "baseFunctions": "funcId",
+    "questPhases": "id",
+}
+NEEDED_KEYS = (*RECORD_TABLES, "constData", "wars", "mappingData", "mappingPatch")
+NAME_TABLES = (
+    "svt_names",
+    "ce_names",
+    "mc_names",
+    "quest_names",
+    "spot_names",
+    "war_names",
+    "entity_names",
+    "skill_names",
+    "td_names",
+)
+REMEDY = "restore it, or run: longgame fgo update"
+
+
+def is_slice(name: str, key: str) -> bool:
+    """Whether a file is `KEY.json`, or one of `KEY.1.json`, `KEY.2.json` and so on."""
+    return bool(re.fullmatch(rf"{key}(\.[0-9]+)?\.json", name))
+
+
+def slices(folder: Path, key: str) -> list[Path]:
+    found = [path for path in folder.glob(f"{key}*.json") if is_slice(path.name, key)]
+    return sorted(found, key=lambda path: (len(path.name), path.name))
+
+
+def source_files(folder: Path) -> list[Path]:
+    """Every file that loading `folder` reads."""
+    files = [path for key in NEEDED_KEYS for path in slices(folder, key)]
+    return files + list(_name_files(folder).values())
+
+
+def read_json(path: Path, shape: type) -> Any:
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise LonggameError(f"{path}: damaged ({error}); {REMEDY}") from None
+    if not isinstance(content, shape):
+        raise LonggameError(f"{path}: does not hold what its name promises; {REMEDY}")
+    return content
+
+
+def read_list(folder: Path, key: str) -> list[dict[str, Any]]:
+    return [record for path in slices(folder, key) for record in read_json(path, list)]
+
+
+def read_translations(folder: Path) -> dict[str, dict[str, str]]:
+    """For each of NAME_TABLES, the English for each Japanese name that has one."""
+    sources = [{table: read_json(path, dict)} for table, path in _name_files(folder).items()]
+    for key in ("mappingData", "mappingPatch"):
+        sources += [read_json(path, dict) for path in slices(folder, key)]
+
+    english: dict[str, dict[str, str]] = {table: {} for table in NAME_TABLES}
+    for source in sources:  # later ones are laid over earlier ones
+        for table in NAME_TABLES:
+            for japanese, languages in source.get(table, {}).items():
+                if languages and languages.get("NA"):
+                    english[table][japanese] = languages["NA"]
+    return english
+
+
+def _name_files(folder: Path) -> dict[str, Path]:
+    """The translations in a `names` folder beside the data or inside it."""
+    return {
+        table: path
+        for parent in (folder.resolve().parent, folder)
+        for table in NAME_TABLES
+        if (path := parent / "names" / f"{table}.json").is_file()
+    }

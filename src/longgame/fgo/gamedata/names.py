@@ -1,0 +1,123 @@
+"""Finds servants, craft essences, mystic codes and quests by what players call them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from longgame.core.errors import LonggameError
+from longgame.fgo.gamedata.records import CLASS_IDS
+
+_CANDIDATES_SHOWN = 8
+_LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
+_CLASS_NAMES = {
+    number: re.sub("(?<=[a-z])(?=[A-Z])", " ", key[0].upper() + key[1:])
+    for key, number in CLASS_IDS.items()
+}
+
+
+class Entry(NamedTuple):
+    """One thing that can be looked up."""
+
+    id: int
+    number: int | None
+    """Its collection number, or a quest's phase."""
+    name: str
+    label: str
+    """A description that tells it from its namesakes."""
+    names: Sequence[str]
+    nicknames: Sequence[str]
+    """Tried only if nothing has the name in full."""
+
+
+def class_name(class_id: int) -> str:
+    return _CLASS_NAMES.get(class_id, f"Class {class_id}")
+
+
+def folded(name: str) -> str:
+    """A name without its case, accents, width, spaces or punctuation."""
+    plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold()
+    letters = "".join(letter for letter in plain if unicodedata.category(letter)[0] not in "PZC")
+    return letters or plain
+
+
+def servant_entry(record: Mapping[str, Any], english: Mapping[str, str]) -> Entry:
+    japanese, number = record["name"], record.get("collectionNo")
+    name, kind = english.get(japanese, japanese), class_name(record["classId"])
+    short = record.get("battleName", japanese)
+    nicknames = [short, english.get(short, short)]
+    nicknames += [f"{one} {kind}" for one in (name, japanese, *nicknames)]
+    label = f"{name} ({kind}), number {number}"
+    return Entry(record["id"], number, name, label, [name, japanese], nicknames)
+
+
+def equipment_entry(record: Mapping[str, Any], english: Mapping[str, str]) -> Entry:
+    japanese, number = record["name"], record.get("collectionNo")
+    name = english.get(japanese, japanese)
+    nicknames = [name.removeprefix("Mystic Code:"), re.sub("^魔術礼装.", "", japanese)]
+    label = f"{name}, number {number}" if number else f"{name}, id {record['id']}"
+    return Entry(record["id"], number, name, label, [name, japanese], nicknames)
+
+
+def quest_entry(
+    record: Mapping[str, Any],
+    places: Mapping[int, tuple[str, str]],
+    english: Mapping[str, Mapping[str, str]],
+) -> Entry:
+    """Players know a free quest by its spot on the map as often as by its own name."""
+    japanese = record["name"]
+    name = english["quest_names"].get(japanese, japanese)
+    war, spot = places.get(record.get("spotId", 0), ("", ""))
+    english_war = english["war_names"].get(war, war)
+    english_spot = english["spot_names"].get(spot, spot)
+    facts = (english_war, english_spot, f"level {record.get('recommendLv', '?')}")
+    label = f"{name} ({', '.join(filter(None, facts))}), {record['id']}/{record['phase']}"
+    nicknames = [spot, english_spot, f"{english_war} {english_spot}", f"{english_spot} {name}"]
+    return Entry(record["id"], record["phase"], name, label, [name, japanese], nicknames)
+
+
+def matches(entries: Sequence[Entry], wanted: str | int, *, numbered: bool = True) -> list[Entry]:
+    """The entries with that id or number; else with that name; else with that nickname."""
+    key = folded(str(wanted))
+    if str(wanted).strip().isdecimal():
+        found = [one for one in entries if key == str(one.id) or (numbered and _is(one, key))]
+        if found:
+            return found
+    for field in ("names", "nicknames"):
+        if found := [one for one in entries if key and key in map(folded, getattr(one, field))]:
+            return found
+    return []
+
+
+def _is(entry: Entry, number: str) -> bool:
+    return number.lstrip("0") == str(entry.number)
+
+
+def only_match(
+    found: Sequence[Entry], entries: Sequence[Entry], wanted: str | int, kind: str
+) -> Entry:
+    """The one entry in `found`, or an error that lists the candidates."""
+    if len(found) == 1:
+        return found[0]
+    if found:
+        listed = "; ".join(one.label for one in found[:_CANDIDATES_SHOWN])
+        more = f"; and {len(found) - _CANDIDATES_SHOWN} more" * (len(found) > _CANDIDATES_SHOWN)
+        raise LonggameError(f"'{wanted}' could be {listed}{more}. Give the {kind}'s number or id")
+    near = [] if str(wanted).isdecimal() else resembling(entries, str(wanted))[:3]
+    remedy = f"did you mean {' or '.join(one.label for one in near)}?"
+    raise LonggameError(
+        f"there is no {kind} '{wanted}'; {remedy if near else 'look it up with: longgame fgo find'}"
+    )
+
+
+def resembling(entries: Sequence[Entry], text: str) -> list[Entry]:
+    """Entries whose names are nearly `text` or hold it, the nearest first."""
+    owners = [one for one in entries for _ in (*one.names, *one.nicknames)]
+    names = [folded(name) for one in entries for name in (*one.names, *one.nicknames)]
+    key = folded(text)
+    close = process.extract(key, names, scorer=fuzz.ratio, score_cutoff=75, limit=None)
+    found = [owners[place] for _, _, place in close]
+    found += [one for one in entries if key in folded(one.label + "".join(one.names))]
+    return list({one.label: one for one in found}.values())

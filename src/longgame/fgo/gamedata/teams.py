@@ -1,0 +1,73 @@
+"""A team as its player describes it. Nothing here is checked against the game's data."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
+
+
+def _as_name(name: Any) -> Any:
+    return str(name) if type(name) is int else name
+
+
+def named_table(value: Any) -> Any:
+    """A bare name stands for a table that holds only the name."""
+    return value if isinstance(value, dict | BaseModel) or value is None else {"name": value}
+
+
+def _as_levels(levels: Any) -> Any:
+    """Players write skill levels as 10/9/10."""
+    return levels.split("/") if isinstance(levels, str) else levels
+
+
+def _no_truth_value(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+Name = Annotated[str, BeforeValidator(_as_name), Field(min_length=1, max_length=200)]
+Whole = Annotated[int, BeforeValidator(_no_truth_value)]
+SkillLevel = Annotated[Whole, Field(ge=1, le=10)]
+AppendLevel = Annotated[Whole, Field(ge=0, le=10)]
+Fou = Annotated[Whole, Field(ge=0, le=3000)]
+PawPrint = Annotated[Whole, Field(ge=0, le=500)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class CraftEssence(Table):
+    name: Name
+    level: Annotated[Whole, Field(ge=1, le=100)] | None = None
+    """By default the highest that `limit_break` allows."""
+    limit_break: bool | None = None
+    """By default true only at a level that needs it."""
+
+
+class MysticCode(Table):
+    name: Name
+    level: SkillLevel = 10
+
+
+class Member(Table):
+    """One servant of a team."""
+
+    name: Name
+    level: Annotated[Whole, Field(ge=1, le=120)] | None = None
+    fou: Fou = 1000
+    hp_fou: Fou | None = None
+    """Where it differs from `fou`."""
+    skills: Annotated[tuple[SkillLevel, SkillLevel, SkillLevel], BeforeValidator(_as_levels)] = (
+        10,
+        10,
+        10,
+    )
+    np_level: Annotated[Whole, Field(ge=1, le=5)] = 1
+    mana_loading: AppendLevel = 0
+    append_skills: Annotated[tuple[AppendLevel, ...], Field(max_length=5)] = ()
+    craft_essence: Annotated[CraftEssence | None, BeforeValidator(named_table)] = None
+    ascension: Annotated[Whole, Field(ge=0, le=4)] = 4
+    """The form shown in battle, which changes some servants' traits and Mélusine's NP."""
+    paw_prints: tuple[PawPrint, PawPrint, PawPrint, PawPrint, PawPrint] = (0, 0, 0, 0, 0)
+    skill_ids: tuple[StrictInt, StrictInt, StrictInt] | None = None
+    """For versions other than the newest; 0 keeps the newest."""
+    np_id: StrictInt | None = None

@@ -1,0 +1,1 @@
+"""Plans as FGA (Fate/Grand Automata) plays them."""
