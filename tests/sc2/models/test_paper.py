@@ -37,7 +37,7 @@ def test_the_paper_preset_is_as_published():
     assert len(layers(network.cnn, nn.MaxPool2d)) == 1
     for kind in (nn.TransformerEncoderLayer, nn.TransformerDecoderLayer):
         shapes = [
-            (layer.self_attn.num_heads, *layer.linear1.weight.shape, layer.dropout.p)
+            (layer.self_attn.num_heads, *layer.linear1.weight.shape, layer.dropout.rate)
             for layer in layers(network, kind)
         ]
         assert shapes == [(8, 1024, 256, 0.5)] * 6

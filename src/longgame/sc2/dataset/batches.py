@@ -71,3 +71,4 @@ def shuffled_batches(
     """Each of `games` once, in batches of about `rows` rows."""
     for records in dataset.handfuls(games, random):
         yield from map(collate, _group_by_length(records, rows, random))
+        del records  # or it would stay in memory while the next handful is read

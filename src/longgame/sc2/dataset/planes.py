@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 from longgame.sc2.dataset.steps import Ints
@@ -20,6 +21,12 @@ Levels = NDArray[np.int16]
 
 def to_levels(values: np.ndarray) -> Levels:
     return np.asarray((values * FULL_LEVEL).round().clip(0, np.iinfo(np.int16).max), np.int16)
+
+
+@njit(cache=True, boundscheck=True)
+def _apply(changes: NDArray[np.void], canvas: Levels) -> None:
+    for change in changes:
+        canvas[change["cell"]] = change["level"]
 
 
 @dataclass(frozen=True)
@@ -45,8 +52,7 @@ class Planes:
         `canvas` must hold the step before `start`, or zeros. It is left holding the last step.
         """
         for row, step in enumerate(range(start, start + len(out))):
-            changes = self.changes[self.offsets[step] : self.offsets[step + 1]]
-            canvas.put(changes["cell"], changes["level"])
+            _apply(self.changes[self.offsets[step] : self.offsets[step + 1]], canvas)
             out[row] = canvas
 
     def dense(self) -> Levels:

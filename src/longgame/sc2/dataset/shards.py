@@ -55,11 +55,12 @@ def _planes_reader(column: pa.ChunkedArray) -> Callable[[int, int], Planes]:
     """A function from a first row and a count of steps to those rows' planes."""
     _, offset_bytes, data = column.combine_chunks().buffers()
     offsets = np.frombuffer(offset_bytes, np.int64) // CHANGE.itemsize
-    changes = np.frombuffer(data, CHANGE)
+    # NumPy copies plain words many times as fast as records.
+    words = np.frombuffer(data, np.uint32)
 
     def read(start: int, steps: int) -> Planes:
         own = offsets[start : start + steps + 1]
-        return Planes(own - own[0], changes[own[0] : own[-1]].copy())
+        return Planes(own - own[0], words[own[0] : own[-1]].copy().view(CHANGE))
 
     return read
 

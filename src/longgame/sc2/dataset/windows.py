@@ -86,3 +86,4 @@ def shuffled_sides(
     for records in handfuls:
         for number in random.permutation(2 * len(records)).tolist():
             yield records[number // 2], number % 2
+        del records  # or it would stay in memory while the next handful is read

@@ -15,8 +15,9 @@ import torch
 from torch import Tensor, nn
 
 from longgame.sc2.dataset.layout import Layout
-from longgame.sc2.dataset.planes import FULL_LEVEL, PLANES
-from longgame.sc2.models.layers import perceptron
+from longgame.sc2.dataset.planes import PLANES
+from longgame.sc2.models.layers import ByteDropout, perceptron
+from longgame.sc2.models.plane_convolution import PlaneConvolution
 from longgame.sc2.models.settings import PaperArchitecture
 
 _MINIMAP_PLANES = 5
@@ -42,8 +43,7 @@ def _later_steps(steps: int, device: torch.device) -> Tensor:
 
 def _each_step(encoder: nn.Module, planes: Tensor) -> Tensor:
     """Apply a CNN to (B, T, planes, 64, 64) levels."""
-    images = planes.flatten(0, 1).float() / FULL_LEVEL
-    encoded: Tensor = encoder(images).unflatten(0, (-1, planes.shape[1]))
+    encoded: Tensor = encoder(planes.flatten(0, 1)).unflatten(0, (-1, planes.shape[1]))
     return encoded
 
 
@@ -76,6 +76,10 @@ class Transformer(nn.Module):
             nn.TransformerDecoderLayer(*shape, batch_first=True)
             for _ in range(size.layers if size.decoder else 0)
         )
+        for layer in (*self.encoders, *self.decoders):
+            for name, part in layer.named_children():
+                if isinstance(part, nn.Dropout):
+                    setattr(layer, name, ByteDropout(part.p))
 
     def forward(self, branches: list[Tensor]) -> Tensor:
         states = torch.stack(branches).sum(dim=0)
@@ -133,7 +137,7 @@ class PaperNetwork(WindowNetwork):
     @staticmethod
     def _cnn(width: int) -> nn.Module:
         return nn.Sequential(
-            *(nn.Conv2d(PLANES, 16, 4, stride=4), nn.ReLU()),  # to 16 x 16
+            *(PlaneConvolution(PLANES, 16, 4, stride=4), nn.ReLU()),  # to 16 x 16
             *(nn.Conv2d(16, 32, 3, stride=2, padding=1), nn.ReLU()),  # to 8 x 8
             nn.Conv2d(32, width // 4, 3, stride=2, padding=1),  # to 4 x 4
             *(nn.MaxPool2d(2), nn.ReLU(), nn.Flatten()),  # W / 4 x 2 x 2
@@ -161,7 +165,7 @@ class TwoBranchGru(nn.Module):
         self.minimap = None
         if layout.spatial:
             self.minimap = nn.Sequential(
-                *(nn.Conv2d(_MINIMAP_PLANES, 16, 8, stride=4), nn.ReLU()),  # to 15 x 15
+                *(PlaneConvolution(_MINIMAP_PLANES, 16, 8, stride=4), nn.ReLU()),  # to 15 x 15
                 *(nn.Conv2d(16, 32, 4, stride=2), nn.ReLU(), nn.Flatten()),  # 32 x 6 x 6
             )
         self.join = nn.Sequential(nn.Linear(128 + layout.spatial * 32 * 6 * 6, 512), nn.ReLU())
