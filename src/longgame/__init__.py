@@ -1,6 +1,7 @@
 """longgame learns long-horizon decisions in games.
 
-The public API is what this package, `longgame.sc2` and `longgame.pendragon` list in `__all__`.
+The public API is what this package and those of its games (`sc2`, `pendragon`, `fgo`) list in
+`__all__`.
 """
 
 import os

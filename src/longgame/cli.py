@@ -9,6 +9,7 @@ import typer
 
 from longgame.core.errors import LonggameError
 from longgame.core.terminal import report_error
+from longgame.fgo.cli import app as fgo_app
 from longgame.pendragon.cli import app as pendragon_app
 from longgame.sc2.cli import app as sc2_app
 
@@ -22,6 +23,7 @@ app = typer.Typer(
 )
 app.add_typer(sc2_app, name="sc2")
 app.add_typer(pendragon_app, name="pendragon")
+app.add_typer(fgo_app, name="fgo")
 
 
 @app.command(epilog="Example: longgame demo --out tour")

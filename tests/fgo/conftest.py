@@ -2,7 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from longgame.fgo.battle.luck import NoLuck
+from longgame.fgo.battle.team_files import Team, load_matchup
+from longgame.fgo.battle.turns import start
 from longgame.fgo.gamedata.catalog import load_data
+from tests.fgo import made_up
 
 SHARED = Path(__file__).parents[3] / "shared" / "fgo"
 
@@ -24,3 +28,32 @@ def shared():
 @pytest.fixture(scope="session")
 def real_data(shared):
     return load_data(shared / "data" / "jp-2023-08")
+
+
+@pytest.fixture
+def matchup_of(tmp_path):
+    """Sets made-up servants, without Fou, against made-up waves. Enemies stand still by default."""
+
+    def make(*servants, waves=None, master_skills=made_up.MASTER_SKILLS, member=None, **rules):
+        servants = servants or [made_up.servant()]
+        waves = waves or [[made_up.enemy()]]
+        folder = made_up.write(
+            tmp_path / str(len(list(tmp_path.iterdir()))), servants, waves, master_skills
+        )
+        members = [
+            {"name": number + 1, "fou": 0, **(member or {})} for number in range(len(servants))
+        ]
+        team = Team(servant=members, mystic_code="Uniform", rules={"enemy_actions": 0, **rules})
+        return load_matchup(team, 9001, folder)
+
+    return make
+
+
+@pytest.fixture
+def battle_of(matchup_of):
+    """The same, started with a roll of 1000 and no luck unless `dice` are given."""
+
+    def make(*servants, dice=None, **options):
+        return start(matchup_of(*servants, **options), dice or NoLuck(1000), [])
+
+    return make

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from longgame.core.errors import LonggameError
 from longgame.core.files import Format
@@ -19,12 +19,11 @@ from longgame.rl import policies
 from longgame.rl.exported import load_scorer
 from longgame.rl.interface import Floats, Observation, Policy
 from longgame.rl.policies import Scorer
+from longgame.rl.runs import RUN_FILE, TEAM_FILE, read_model
 
 TeamLike = str | os.PathLike[str] | None
 
 TEAM_FORMAT = Format("Pendragon team", 1)
-TEAM_FILE = "team.json"
-RUN_FILE = "run.json"
 SHIPPED = Path(__file__).parent / "shipped"
 
 
@@ -116,10 +115,7 @@ def _read_card(folder: Path) -> TeamCard:
             f"{folder}: holds no finished Pendragon team; if its training was cut short, run: "
             f"longgame pendragon train --out {folder} --resume"
         )
-    try:
-        return TeamCard.model_validate(TEAM_FORMAT.read(path))
-    except ValidationError:
-        raise LonggameError(f"{path}: damaged; restore it, or train the run again") from None
+    return read_model(TeamCard, TEAM_FORMAT, path)
 
 
 def _other_party(team: str, trained: Level, wanted: Level, source: LevelLike | None) -> str:

@@ -1,11 +1,10 @@
 """Trains a team into a run's folder. PyTorch is imported only once the request is found sound."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from longgame.core.compiling import announce_compiling
 from longgame.core.errors import LonggameError, require_train_extra
@@ -16,7 +15,14 @@ from longgame.core.terminal import note
 from longgame.pendragon.game.batch import Battles
 from longgame.pendragon.game.level_files import LevelLike, load_level
 from longgame.pendragon.game.levels import NAMED_LEVELS, Level
-from longgame.pendragon.teams import RUN_FILE, TEAM_FILE, TEAM_FORMAT, TeamCard
+from longgame.pendragon.teams import TEAM_FORMAT, TeamCard
+from longgame.rl.runs import (
+    RUN_FILE,
+    TEAM_FILE,
+    read_model,
+    require_resume_flag,
+    require_same_options,
+)
 
 RecipeName = Literal["best", "article"]
 
@@ -31,13 +37,6 @@ class RunSettings(BaseModel):
     level: Level | None
     seed: int
     games: int
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            return cls.model_validate(RUN_FORMAT.read(path))
-        except ValidationError:
-            raise LonggameError(f"{path}: damaged; restore it, or name a new folder") from None
 
 
 def train(
@@ -74,7 +73,9 @@ def train(
     folder = Path(out)
     with claim_folder(folder, "pendragon-run"):
         if (folder / RUN_FILE).exists():
-            settings = _settings_to_resume(folder, asked, resume=resume)
+            require_resume_flag(folder, resume=resume)
+            settings = read_model(RunSettings, RUN_FORMAT, folder / RUN_FILE)
+            require_same_options(folder, settings, asked)
         else:
             defaults = {"recipe": "best", "level": None, "seed": 0}
             settings = RunSettings.model_validate(
@@ -93,28 +94,10 @@ def _spelt_out(level: Level) -> Level:
     return level.model_copy(update={"hero": tuple(dict.fromkeys(level.party))})
 
 
-def _settings_to_resume(folder: Path, asked: Mapping[str, object], *, resume: bool) -> RunSettings:
-    if not resume:
-        if (folder / TEAM_FILE).exists():
-            raise LonggameError(f"{folder}: holds a finished run; name a new folder")
-        raise LonggameError(
-            f"{folder}: holds an unfinished run; add --resume, or name a new folder"
-        )
-    settings = RunSettings.read(folder / RUN_FILE)
-    for name, value in asked.items():
-        if value != getattr(settings, name):
-            began = "another level" if name == "level" else f"--{name} {getattr(settings, name)}"
-            raise LonggameError(
-                f"{folder}: this run began with {began}; leave --{name} out, or name a new folder"
-            )
-    return settings
-
-
 def _run(folder: Path, settings: RunSettings) -> None:
     from longgame.pendragon.recipes.article import ArticleRecipe
     from longgame.pendragon.recipes.best import BestRecipe
-    from longgame.rl.export import export_network
-    from longgame.rl.exported import checksum
+    from longgame.rl.export import export_team
     from longgame.rl.training import fit
 
     recipe_class = BestRecipe if settings.recipe == "best" else ArticleRecipe
@@ -123,11 +106,7 @@ def _run(folder: Path, settings: RunSettings) -> None:
         for stage in recipe.stages():
             fit(stage, settings.seed, folder)
 
-    note("Exporting the four agents.")
     level = settings.level or _spelt_out(NAMED_LEVELS["hard"])
-    checksums = []
-    for spec, network in zip(Battles(level, recipe.view).agents, recipe.networks, strict=True):
-        export_network(network, spec, folder / f"{spec.name}.onnx")
-        checksums.append(checksum(folder / f"{spec.name}.onnx"))
+    checksums = export_team(recipe.networks, Battles(level, recipe.view).agents, folder)
     card = {**dict(settings), "view": recipe.view, "level": level, "checksums": checksums}
     TEAM_FORMAT.write(folder / TEAM_FILE, TeamCard.model_validate(card).model_dump(mode="json"))

@@ -1,11 +1,14 @@
 """Writes a network as an ONNX file, which `exported.load_scorer` plays without PyTorch."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 from torch import nn
 
 from longgame.core.onnx_export import export_onnx
+from longgame.core.terminal import note
+from longgame.rl.exported import checksum
 from longgame.rl.interface import AgentSpec, Observation
 
 
@@ -18,3 +21,16 @@ def export_network(network: nn.Module, spec: AgentSpec, path: Path) -> None:
     )
     inputs = dict(zip(Observation._fields, example, strict=True))
     export_onnx(network, inputs, ["scores"], path, free_axis=0, axis_name="games")
+
+
+def export_team(
+    networks: Sequence[nn.Module], agents: Sequence[AgentSpec], folder: Path
+) -> list[str]:
+    """Write each agent's network under its name, and return the files' checksums."""
+    note("Exporting the agents.")
+    checksums = []
+    for spec, network in zip(agents, networks, strict=True):
+        path = folder / f"{spec.name}.onnx"
+        export_network(network, spec, path)
+        checksums.append(checksum(path))
+    return checksums

@@ -87,11 +87,11 @@ def collect(
         if step.agent in learners:
             kept.setdefault(step.agent, []).append((step, returns[step.games, step.agent]))
         returns[step.games] += step.rewards
-    decisions = {agent: _link(kept[agent], returns[:, agent]) for agent in sorted(kept)}
+    decisions = {agent: link(kept[agent], returns[:, agent]) for agent in sorted(kept)}
     return Rollout(decisions, returns)
 
 
-def _link(history: list[tuple[Step, Floats]], final_returns: Floats) -> Decisions:
+def link(history: list[tuple[Step, Floats]], final_returns: Floats) -> Decisions:
     """Chain one agent's steps, each given with what the agent had earned before it."""
     ends = np.cumsum([len(step.games) for step, _ in history])
     stages = [slice(start, end) for start, end in zip([0, *ends[:-1]], ends, strict=True)]

@@ -74,7 +74,8 @@ def play_cards(battle: Battle, cards: Sequence[Card]) -> None:
     chain, is_brave = chains(battle, cards, colours)
     if battle.events is not None:
         words = [word for word in (chain, "brave" if is_brave else None) if word]
-        battle.tell(CardsConfirmed(battle.copy(), " ".join(words)))
+        chosen = tuple((card.slot, card.place) for card in cards)
+        battle.tell(CardsConfirmed(battle.copy(), chosen, " ".join(words)))
     battle.stars = 0
     _give_chain_bonus(battle, cards, chain)
 

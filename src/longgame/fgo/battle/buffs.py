@@ -16,7 +16,16 @@ class Lens:
     and those that work by chance are left out.
     """
 
-    __slots__ = ("_by_action", "battle", "holder", "opponent", "opposing", "own", "spends")
+    __slots__ = (
+        "_by_action",
+        "_unbuffed",
+        "battle",
+        "holder",
+        "opponent",
+        "opposing",
+        "own",
+        "spends",
+    )
 
     def __init__(
         self,
@@ -34,19 +43,22 @@ class Lens:
         self.opponent = opponent
         self.spends = spends
         self._by_action = holder.buffs.by_action
+        self._unbuffed = battle.matchup.constants.unbuffed
 
     def value(self, action: str) -> int:
-        base, offset, has_floor, has_cap = self.battle.matchup.constants.actions[action]
         if action not in self._by_action:
-            return base - offset
-        total, cap = base, None
-        for buff in self.counted(action):
-            total += buff.kind.actions[action] * self.size(buff)
-            cap = max(cap or 0, buff.kind.max_rate)
+            return self._unbuffed[action]
+        total, offset, has_floor, has_cap = self.battle.matchup.constants.actions[action]
+        cap = -1
+        for buff in self._by_action[action]:
+            if self._counts(buff):
+                kind = buff.kind
+                total += kind.actions[action] * self._size(buff)
+                cap = max(cap, kind.max_rate)
         if has_floor:
             total = max(total, 0)
         total -= offset
-        return min(total, cap) if has_cap and cap is not None else total
+        return min(total, cap) if has_cap and cap >= 0 else total
 
     def first(self, action: str) -> Buff | None:
         """The oldest buff that applies. Only that one is used."""
@@ -58,7 +70,7 @@ class Lens:
     def counted(self, action: str) -> list[Buff]:
         return [buff for buff in self._by_action.get(action, ()) if self._counts(buff)]
 
-    def size(self, buff: Buff) -> int:
+    def _size(self, buff: Buff) -> int:
         size = buff.value
         if buff.function.extras:
             size += _hp_bonus(self.battle, self.holder, buff) + self._trait_bonus(buff)

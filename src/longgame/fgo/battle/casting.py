@@ -148,6 +148,8 @@ def trigger(
 
 def run_triggered(battle: Battle, holder: Unit, buff: Buff, opponent: Unit | None = None) -> None:
     skill = buff.function.triggered
+    if skill and not skill.functions:
+        battle.tell(Remark(f"{holder.fighter.name} triggers {skill.name}, which does nothing here"))
     if skill and _is_for(battle, holder, skill):
         run(Cast(battle, holder, opponent=opponent), skill.functions)
 

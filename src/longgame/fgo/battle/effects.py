@@ -128,6 +128,8 @@ def _half_turns(function: Function) -> int:
 def _add_buff(cast: Cast, function: Function, target: Unit) -> bool:
     battle, kind, extras = cast.battle, function.buff, function.extras
     assert kind, "a function with no buff is refused"
+    for converter in target.buffs.by_action.get("buffConvert", ()):
+        kind = converter.function.extras["conversions"].get(kind.id, kind)
     if not (_stacks(battle, function, kind, target) and _buff_lands(cast, function, kind, target)):
         return False
     buff = Buff(

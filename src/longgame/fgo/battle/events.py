@@ -22,6 +22,8 @@ class SkillUsed(NamedTuple):
 
 class CardsConfirmed(NamedTuple):
     state: "Battle"
+    cards: tuple[tuple[int, int], ...]
+    """As in `state.hand`, in the order of the attack; an NP is not in the hand."""
     chain: str
 
 

@@ -9,7 +9,7 @@ from longgame.fgo.battle import casting
 from longgame.fgo.battle.buffs import alone, can_act, end_action, has, hp_rate
 from longgame.fgo.battle.casts import AIMED_AT_ALLY, Cast
 from longgame.fgo.battle.events import SkillUsed
-from longgame.fgo.battle.state import SLOTS, Battle, Unit
+from longgame.fgo.battle.state import FULL_GAUGE, MAX_STARS, SLOTS, Battle, Unit
 from longgame.fgo.battle.support import require_skill
 from longgame.fgo.gamedata.records import Skill
 
@@ -110,6 +110,13 @@ def unmet_demand(battle: Battle, user: Unit, script: Mapping[str, Any]) -> str |
         if key in _DEMANDS and not _DEMANDS[key][1](battle, user, amount):
             return _DEMANDS[key][0].format(amount)
     return None
+
+
+def meet_demands(battle: Battle) -> None:
+    """For trials: give the party whatever stars, gauge and HP any skill or NP may demand."""
+    battle.stars = MAX_STARS
+    for unit in battle.side(enemy=False):
+        unit.gauge, unit.hp = FULL_GAUGE, unit.fighter.hp // 2
 
 
 def hindrance(battle: Battle, use: SkillUse) -> str | None:

@@ -209,6 +209,10 @@ class Battle:
     def on_field(self) -> list[Unit]:
         return [unit for unit in self.front + self.enemies if unit]
 
+    def wave_hp(self) -> int:
+        """What is left of the wave, its queue included."""
+        return sum(one.hp for one in self.side(enemy=True)) + sum(one.hp for one in self.queue)
+
     def gain_stars(self, amount: float) -> None:
         self.stars = min(max(self.stars + amount, 0), MAX_STARS)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from longgame.fgo.battle import formulas
-from longgame.fgo.battle.buffs import Lens, traits_now
+from longgame.fgo.battle.buffs import Lens, alone, traits_now
 from longgame.fgo.battle.formulas import DamageTerms, Swing
 from longgame.fgo.battle.state import Battle, Buff, Unit
 from longgame.fgo.gamedata.records import CLASS_IDS, NoblePhantasm, Traits
@@ -73,7 +73,9 @@ class Clash:
         return DamageTerms(
             attack=attacker.attack + blow.attack_bonus,
             class_attack=constants.class_attack.get(attacker.class_id, 1000),
-            class_relation=self.class_relation(),
+            class_relation=class_relation(
+                self.battle, self.attacker, self.target, self.offence.spends
+            ),
             attribute_relation=constants.attribute_relation.get(attacker.attribute, {}).get(
                 target.attribute, 1000
             ),
@@ -92,15 +94,6 @@ class Clash:
             flat_given=offence("givenDamage"),
             flat_received=defence("receiveDamage"),
         )
-
-    def class_relation(self) -> int:
-        classes = (self.attacker.fighter.class_id, self.target.fighter.class_id)
-        relation = self.battle.matchup.constants.class_relation.get(classes, 1000)
-        for lens, side in ((self.offence, "atkSide"), (self.defence, "defSide")):
-            if "overwriteClassRelation" in lens.holder.buffs.by_action:
-                for buff in lens.counted("overwriteClassRelation"):
-                    relation = _overwritten(relation, buff, side, classes)
-        return relation
 
     def is_blocked(self) -> bool:
         if self.defence.first("specialInvincible"):
@@ -144,6 +137,16 @@ class Clash:
             formulas.star_rate(self.blow.swing, base, *card, overkill=False),
             formulas.star_rate(self.blow.swing, base, *card, overkill=True),
         )
+
+
+def class_relation(battle: Battle, attacker: Unit, target: Unit, spends: bool = False) -> int:
+    classes = (attacker.fighter.class_id, target.fighter.class_id)
+    relation = battle.matchup.constants.class_relation.get(classes, 1000)
+    for unit, side in ((attacker, "atkSide"), (target, "defSide")):
+        if "overwriteClassRelation" in unit.buffs.by_action:
+            for buff in alone(battle, unit, spends=spends).counted("overwriteClassRelation"):
+                relation = _overwritten(relation, buff, side, classes)
+    return relation
 
 
 def _overwritten(relation: int, buff: Buff, side: str, classes: tuple[int, int]) -> int:

@@ -25,7 +25,7 @@ ACTIONS = frozenset(
     turnendNp turnendStar turnendHpRegain turnendHpReduce turnendHpReduceToRegain funcHpReduce
     gainHp giveGainHp donotRecovery maxhpValue guts preventDeathByDamage
     avoidInstantdeath grantInstantdeath resistInstantdeath nonresistInstantdeath
-    grantState resistanceState avoidState toleranceSubstate buffRate masterSkillValueUp
+    grantState resistanceState avoidState toleranceSubstate buffRate buffConvert masterSkillValueUp
     donotAct donotSkill donotNoble donotNobleCondMismatch donotReplace
     individualityAdd individualitySub fieldIndividuality subFieldIndividuality fieldChange
     tdTypeChange changeCommandCardType fixCommandcard skillRankChange functionNpattack
@@ -46,7 +46,7 @@ EXTRAS = LIFE_CONDITIONS.keys() | frozenset(
     IgnoreIndivUnreleaseable CheckOpponentBuffTypes UpBuffRateBuffIndiv HpReduceToRegainIndiv
     UseRate ForceAddState ForceSubState UnSubState ProcPassive ProcActive DamageRelease relationId
     AddLinkageTargetIndividualty UnSubStateWhileLinkedToOthers
-    SameBuffLimitNum SameBuffLimitTargetIndividuality SetLimitCount
+    SameBuffLimitNum SameBuffLimitTargetIndividuality SetLimitCount conversions
     RatioHPHigh RatioHPLow RatioHPRangeHigh RatioHPRangeLow ParamAdd ParamMax
     ParamAddValue ParamAddMaxCount ParamAddMaxValue ParamAddOpIndividuality
     ParamAddSelfIndividuality FieldIndividuality RemoveFieldBuffActorDeath

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -20,7 +20,7 @@ from longgame.core.user_files import (
 )
 from longgame.fgo.battle.rules import Rules
 from longgame.fgo.battle.state import PARTY_SIZE, Matchup
-from longgame.fgo.gamedata.catalog import DataLike, load_data
+from longgame.fgo.gamedata.catalog import DataLike, GameData, load_data
 from longgame.fgo.gamedata.quests import build_quest
 from longgame.fgo.gamedata.servants import build_mystic_code, build_servant
 from longgame.fgo.gamedata.teams import CraftEssence, Member, MysticCode, Table, named_table
@@ -84,6 +84,22 @@ def load_matchup(team: TeamLike, quest: str | int, data: DataLike = None) -> Mat
     return Matchup(
         tuple(servants), master_skills, build_quest(data, quest), data.constants, team.rules
     )
+
+
+def with_ids(team: Team, data: GameData) -> Team:
+    """The same team, with an id in place of every name."""
+
+    def named(kind: str, table: Any, **changes: Any) -> Any:
+        if table is None:
+            return None
+        return table.model_copy(update={"name": str(data.look_up(kind, table.name).id), **changes})
+
+    servants = tuple(
+        named("servant", member, craft_essence=named("craft essence", member.craft_essence))
+        for member in team.servant
+    )
+    code = named("mystic code", team.mystic_code)
+    return team.model_copy(update={"servant": servants, "mystic_code": code})
 
 
 @contextmanager

@@ -27,6 +27,11 @@ def start(matchup: Matchup, dice: Dice, events: list[Event] | None = None) -> Ba
 def play_turn(battle: Battle, cards: Sequence[Card]) -> None:
     """Attack, let the enemies answer, and go on to the next turn's skills or the battle's end."""
     play_cards(battle, cards)
+    finish_turn(battle)
+
+
+def finish_turn(battle: Battle) -> None:
+    """All that follows the player's cards."""
     upkeep.end_player_turn(battle)
     upkeep.end_enemy_turn(battle, fired=enemies.act(battle))
     _start_turn(battle, entering=[])

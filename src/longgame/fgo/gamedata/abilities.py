@@ -6,8 +6,8 @@ from typing import Any
 from longgame.fgo.gamedata.constants import colour_of, condition_of, traits_of
 from longgame.fgo.gamedata.records import BuffKind, Constants, Function, NoblePhantasm, Skill
 
-# Triggered by enemy passives in a few free quests, absent from the data, and known to do nothing.
-_KNOWN_GAPS = {960590, 966249, 966251, 966523, 966524}
+# The data of 2023 lacks these skills, which enemies trigger in 15 free quests. They do nothing.
+_KNOWN_GAPS = {960590, 964286, 966249, 966251, 966523, 966524}
 _OVERCHARGE_LISTS = ("svals", "svals2", "svals3", "svals4", "svals5")
 _COMMON_KEYS = {"Rate", "Value", "Value2", "Turn", "Count"}
 # Already part of a record's other fields.
@@ -124,6 +124,8 @@ class Abilities:
             inner_base = self._base_function(values["DependFuncId"])
             inner = self._function(inner_base, values.get("DependFuncVals", {}), position, enemy)
         extras = _extras({**script, **values})
+        if extras.get("convert", {}).get("convertType") == "buff":
+            extras["conversions"] = self._conversions(extras.pop("convert"))
         if base.get("overWriteTvalsList"):
             extras["overWriteTvalsList"] = base["overWriteTvalsList"]
         return Function(
@@ -146,6 +148,11 @@ class Abilities:
             not in self._constants.unboostable,
         )
 
+    def _conversions(self, table: _Record) -> dict[int, BuffKind]:
+        """By a buff's id, what it turns into."""
+        pairs = zip(table["targets"], table["convertBuffs"], strict=False)
+        return {old["id"]: self._buff_kind(new, {}, {}) for old, new in pairs}
+
     def _triggered(self, buff_type: str, values: _Record, enemy: bool) -> Skill | None:
         if "SkillID" in values:
             return self.skill(values["SkillID"], values.get("SkillLV", 1), enemy=enemy)
@@ -157,6 +164,7 @@ class Abilities:
         needs_all = script.get("checkIndvType") in (1, 3)
         added = [values.get("AddIndividualty"), *values.get("AddIndividualtyList", ())]
         return BuffKind(
+            id=buff.get("id", 0),
             type=buff["type"],
             traits=traits_of([*buff.get("vals", ()), *filter(None, added)]),
             actions=self._constants.actions_of_buff.get(buff["type"], {}),

@@ -34,6 +34,7 @@ class GameData:
         index = Index(folder)
         self.fetch = cache(index.get)
         self.entries = cache(index.entries)
+        self._by_id = cache(lambda kind: {str(one.id): one for one in self.entries(kind)})
         self.constants = read_constants(index.get("constants", ""))
         self.abilities = Abilities(self.fetch, self.english, self.constants)
 
@@ -53,7 +54,8 @@ class GameData:
             )
         if kind == "quest":
             return _quest(entries, str(name))
-        return names.only_match(names.matches(entries, name), entries, name, kind)
+        by_id = self._by_id(kind).get(str(name))
+        return by_id or names.only_match(names.matches(entries, name), entries, name, kind)
 
     def search(self, text: str) -> dict[str, list[Entry]]:
         """For each of KINDS, whatever has a name, number or id like `text`."""

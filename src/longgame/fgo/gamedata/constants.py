@@ -53,6 +53,7 @@ def condition_of(listed: Iterable[Any] | None, *, needs_all: bool = False) -> Co
 def read_constants(table: Mapping[str, Any]) -> Constants:
     actions = {_RENAMED_ACTIONS.get(name, name): one for name, one in table["buffActions"].items()}
     actions = _ADDED_ACTIONS | actions
+    sums = {name: _buff_action(action) for name, action in actions.items()}
     cards = {
         colour_of(card): [positions[position] for position in sorted(positions, key=int)]
         for card, positions in table["cardInfo"].items()
@@ -61,7 +62,8 @@ def read_constants(table: Mapping[str, Any]) -> Constants:
     classes = {int(number): info for number, info in table["classInfo"].items()}
     details = [*table.get("funcTypeDetail", {}).values(), *table.get("buffTypeDetail", {}).values()]
     return Constants(
-        actions={name: _buff_action(action) for name, action in actions.items()},
+        actions=sums,
+        unbuffed={name: action.base - action.offset for name, action in sums.items()},
         actions_of_buff=_actions_of_buffs(actions),
         cards={
             colour: tuple(_card_values(position, "adjust") for position in positions)

@@ -126,7 +126,10 @@ def _entry_rows(
     ):
         yield "entries", kind, [equipment_entry(one, english[names]) for one in tables[table]]
     places = {
-        spot["id"]: (war.get("name", ""), spot.get("name", ""))
+        spot["id"]: (
+            war.get("name", "").strip("-") or war.get("longName", ""),
+            spot.get("name", ""),
+        )
         for war in wars
         for spot in war.get("spots", ())
     }

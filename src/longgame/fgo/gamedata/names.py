@@ -47,10 +47,10 @@ def servant_entry(record: Mapping[str, Any], english: Mapping[str, str]) -> Entr
     japanese, number = record["name"], record.get("collectionNo")
     name, kind = english.get(japanese, japanese), class_name(record["classId"])
     short = record.get("battleName", japanese)
-    nicknames = [short, english.get(short, short)]
-    nicknames += [f"{one} {kind}" for one in (name, japanese, *nicknames)]
-    label = f"{name} ({kind}), number {number}"
-    return Entry(record["id"], number, name, label, [name, japanese], nicknames)
+    names, nicknames = [name, japanese], [short, english.get(short, short)]
+    for known in (names, nicknames):
+        known += [f"{one} {kind}" for one in known]
+    return Entry(record["id"], number, name, f"{name} ({kind}), number {number}", names, nicknames)
 
 
 def equipment_entry(record: Mapping[str, Any], english: Mapping[str, str]) -> Entry:

@@ -70,7 +70,7 @@ def _enemy(data: GameData, record: _Record) -> Fighter:
     rates = record.get("serverMod", {})
     np = record.get("noblePhantasm", {})
     np_id, np_level = np.get("noblePhantasmId", 0), np.get("noblePhantasmLv", 1)
-    name = entity.get("name", record["name"])
+    name = entity.get("name") or record["name"]
     return Fighter(
         id=entity_id,
         name=data.english("entity_names", data.english("svt_names", name)),

@@ -62,6 +62,7 @@ class Condition(NamedTuple):
 class BuffKind:
     """What a buff is, apart from its size and duration."""
 
+    id: int
     type: str
     traits: Traits
     actions: Mapping[str, int]
@@ -150,6 +151,8 @@ class BuffAction(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Constants:
     actions: Mapping[str, BuffAction]
+    unbuffed: Mapping[str, int]
+    """Each action's value where no buff feeds it."""
     actions_of_buff: Mapping[str, Mapping[str, int]]
     cards: Mapping[str, tuple[CardValues, ...]]
     """By colour, then by position."""

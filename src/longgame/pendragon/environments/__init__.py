@@ -8,44 +8,36 @@ Rewards: +1 to all for a win and -1 for a loss, at the end. Battles are never tr
 An illegal action raises LonggameError and leaves the battle as it was.
 """
 
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from longgame.core.errors import LonggameError
+from longgame.core.errors import require_extra
 from longgame.pendragon.game.batch import View
 from longgame.pendragon.game.level_files import LevelLike
 
 if TYPE_CHECKING:
-    from longgame.pendragon.environments.aec import PendragonAECEnv
     from longgame.pendragon.environments.gym import PendragonGymEnv
+    from longgame.rl.aec import TeamAECEnv
 
 
 def aec_env(
     level: LevelLike = "hard", view: View = "player", render_mode: str | None = None
-) -> "PendragonAECEnv":
+) -> "TeamAECEnv":
     """A PettingZoo AEC environment, in which each agent observes `observation` and `action_mask`.
 
     `view` is "player" for all that a player would see, or "article" for what its agents saw.
     """
-    _require("pettingzoo")
-    from longgame.pendragon.environments.aec import PendragonAECEnv
+    require_extra("train", "this environment", ["pettingzoo"])
+    from longgame.pendragon.environments.one_battle import OneBattle
+    from longgame.rl.aec import TeamAECEnv
 
-    return PendragonAECEnv(level, view, render_mode)
+    return TeamAECEnv("pendragon_v0", OneBattle(level, view), render_mode)
 
 
 def gym_env(
     level: LevelLike = "hard", view: View = "player", render_mode: str | None = None
 ) -> "PendragonGymEnv":
     """A Gymnasium environment, in which one learner makes all four agents' decisions in turn."""
-    _require("gymnasium")
+    require_extra("train", "this environment", ["gymnasium", "pettingzoo"])
     from longgame.pendragon.environments.gym import PendragonGymEnv
 
     return PendragonGymEnv(level, view, render_mode)
-
-
-def _require(module: str) -> None:
-    if find_spec(module) is None:
-        raise LonggameError(
-            f"this environment needs {module}, which the 'train' extra brings; "
-            'in a clone of longgame, run: pip install ".[train]"'
-        )

@@ -7,10 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from longgame.pendragon.environments.one_battle import OneBattle, feature_space
+from longgame.pendragon.environments.one_battle import OneBattle
 from longgame.pendragon.game.batch import AGENT_NAMES, View
 from longgame.pendragon.game.level_files import LevelLike
 from longgame.pendragon.game.rules import OVER, PICKS
+from longgame.rl import aec
 from longgame.rl.interface import Floats, Mask
 
 
@@ -35,12 +36,13 @@ class PendragonGymEnv(gymnasium.Env[Floats, np.int64]):
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(self, level: LevelLike, view: View, render_mode: str | None) -> None:
-        self._battle = OneBattle(level, view, render_mode)
-        self._size = len(AGENT_NAMES) + max(self._battle.sizes)
+        aec.check_render_mode(render_mode)
+        self._battle = OneBattle(level, view)
+        self._size = len(AGENT_NAMES) + max(map(aec.flat_size, self._battle.batch.agents))
         self._actions = _LegalActions(len(PICKS))
         self._actions.legal = (np.arange(len(PICKS)) == 0).astype(np.int8)
         self.action_space = self._actions
-        self.observation_space = feature_space(self._size)
+        self.observation_space = aec.feature_space(self._size)
         self.render_mode = render_mode
 
     def reset(
@@ -51,8 +53,8 @@ class PendragonGymEnv(gymnasium.Env[Floats, np.int64]):
         return self._observe(), {}
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        reward = self._battle.step(action)
-        return self._observe(), reward, self._battle.to_act == OVER, False, {}
+        reward = aec.play(self._battle, action)
+        return self._observe(), reward, aec.agent_to_act(self._battle) == OVER, False, {}
 
     def action_masks(self) -> Mask:
         return self._actions.legal.astype(np.bool_)
@@ -61,9 +63,9 @@ class PendragonGymEnv(gymnasium.Env[Floats, np.int64]):
         return self._battle.text() if self.render_mode else None
 
     def _observe(self) -> Floats:
-        agent = self._battle.to_act
+        agent = aec.agent_to_act(self._battle)
         observation = np.zeros(self._size, np.float32)
-        seen, mask = self._battle.observe(0 if agent == OVER else agent)
+        seen, mask = aec.observe(self._battle, 0 if agent == OVER else agent)
         observation[len(AGENT_NAMES) : len(AGENT_NAMES) + len(seen)] = seen
         if agent != OVER:
             observation[agent] = 1

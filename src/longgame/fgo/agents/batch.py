@@ -1,0 +1,62 @@
+"""Many battles at once, as `longgame.rl` asks for them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from longgame.fgo.agents.decisions import Game
+from longgame.fgo.agents.views import ADVICE, View
+from longgame.fgo.battle.luck import Dice
+from longgame.fgo.battle.state import Matchup
+from longgame.fgo.battle.support import require_everything
+from longgame.rl.interface import OVER, AgentSpec, Floats, Indices, Observation
+from longgame.rl.policies import best_legal
+
+
+class Battles:
+    """With `recording`, each game's battle keeps its events."""
+
+    def __init__(self, matchup: Matchup, *, recording: bool = False) -> None:
+        require_everything(matchup)
+        self.matchup = matchup
+        self.view = View(matchup)
+        self.games: list[Game] = []
+        self._recording = recording
+
+    @property
+    def agents(self) -> Sequence[AgentSpec]:
+        return self.view.agents
+
+    def reset(self, games: int, rng: np.random.Generator) -> None:
+        self.games = [
+            Game(self.matchup, Dice(seed), [] if self._recording else None)
+            for seed in rng.integers(2**63, size=games).tolist()
+        ]
+
+    def to_act(self) -> Indices:
+        return np.array([game.agent for game in self.games], np.int64)
+
+    def observe(self, agent: int, games: Indices) -> Observation:
+        spec = self.agents[agent]
+        features = np.zeros((len(games), spec.features), np.float32)
+        action_features = np.zeros((len(games), spec.actions, spec.action_features), np.float32)
+        mask = np.zeros((len(games), spec.actions), np.bool_)
+        for row, index in enumerate(games.tolist()):
+            game = self.games[index]
+            self.view.fill(game, features[row], action_features[row])
+            mask[row, game.options] = True
+        return Observation(features, action_features, mask)
+
+    def step(self, agent: int, games: Indices, actions: Indices) -> Floats:
+        rewards = np.zeros((len(games), len(self.agents)), np.float32)
+        for row, (index, action) in enumerate(zip(games.tolist(), actions.tolist(), strict=True)):
+            game = self.games[index]
+            game.decide(action)
+            if game.agent == OVER:
+                rewards[row] = game.reward()
+        return rewards
+
+
+def greedy_player(observation: Observation, rng: np.random.Generator) -> Indices:
+    """The baseline that `greedy.py` describes."""
+    return best_legal(observation.action_features[:, :, ADVICE], observation.mask)

@@ -1,0 +1,160 @@
+"""One battle as a series of decisions by three servant agents and a card picker.
+
+In a turn, each front slot's agent uses skills until it passes. The picker does the same with the
+master skills, and then chooses the enemy, three cards, and their order. A decision with only one
+option is never asked, and an agent that has passed is asked again if a skill has since come free.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from longgame.core.errors import LonggameError
+from longgame.fgo.agents import outlook
+from longgame.fgo.agents.forecast import Attacks, forecast
+from longgame.fgo.battle.events import Event
+from longgame.fgo.battle.luck import Dice
+from longgame.fgo.battle.skills import (
+    MASTER,
+    SkillUse,
+    possible_uses,
+    prompts_of,
+    skills_of,
+    unit_of,
+    use_skill,
+)
+from longgame.fgo.battle.state import SLOTS, Battle, Matchup
+from longgame.fgo.battle.turns import play_turn, start
+from longgame.rl.interface import OVER, Floats
+
+AGENT_NAMES = ("servant_1", "servant_2", "servant_3", "picker")
+PICKER = MASTER
+PASS = 0
+SKILL_ACTIONS = 1 + SLOTS**3
+PICKER_ACTIONS = len(outlook.SETS)
+TURN_LIMIT = 50
+
+_TURN_COST = 0.01
+_CREDIT_FOR_DAMAGE = 0.5
+# Skills that shorten each other's cooldowns could otherwise make a turn endless.
+_MOST_SKILLS_IN_A_TURN = 40
+
+
+class Stage(IntEnum):
+    SKILLS = 0
+    TARGET = 1
+    CARDS = 2
+    ORDER = 3
+
+
+class AimedSkill(NamedTuple):
+    use: SkillUse
+    enemy: int | None
+
+    @property
+    def action(self) -> int:
+        """After PASS, actions run by skill, then by ally, then by enemy or by a prompt's option."""
+        last = self.use.option if self.enemy is None else self.enemy
+        return 1 + (self.use.skill * SLOTS + self.use.ally) * SLOTS + last
+
+
+class Game:
+    """`agent` is to choose one of `options` at `stage`."""
+
+    def __init__(self, matchup: Matchup, dice: Dice, events: list[Event] | None = None) -> None:
+        self.battle = start(matchup, dice, events)
+        self.agent = OVER
+        self.stage = Stage.SKILLS
+        self.options: list[int] = []
+        self.skills: dict[int, AimedSkill] = {}
+        self.attacks: Attacks
+        self.chosen_set = 0
+        """An index into `attacks.sets`."""
+        self.seen: Floats | None = None
+        """The battle's features, which the view keeps here until the battle changes."""
+        self._passed_over: set[tuple[int, int]] = set()
+        self._skills_used = 0
+        self._ask_for_skills()
+
+    @property
+    def turns(self) -> int:
+        return min(self.battle.turn, TURN_LIMIT)
+
+    @property
+    def won(self) -> bool:
+        return bool(self.battle.won)
+
+    def reward(self) -> float:
+        """At the end: any win is worth more than any loss, and a quicker win more than a slower."""
+        if self.battle.won:
+            return 1 - _TURN_COST * self.turns
+        return _CREDIT_FOR_DAMAGE * (1 - enemy_hp_left(self.battle)) - 1
+
+    def decide(self, action: int) -> None:
+        if action not in self.options:
+            raise LonggameError(f"action {action} is not legal now; choose one of {self.options}")
+        if self.stage == Stage.SKILLS:
+            self._use_or_pass(action)
+        elif self.stage == Stage.TARGET:
+            self.battle.target = action
+            self._ask(Stage.CARDS, self.attacks.sets.tolist())
+        elif self.stage == Stage.CARDS:
+            self.chosen_set = self.options.index(action)
+            self._ask(Stage.ORDER, list(range(len(outlook.ORDERS))))
+        else:
+            play_turn(self.battle, self.attacks.picks(self.chosen_set, action))
+            self.seen = None
+            self._passed_over.clear()
+            self._skills_used = 0
+            self._ask_for_skills()
+
+    def _use_or_pass(self, action: int) -> None:
+        if action == PASS:
+            self._passed_over.update(self._identity(one.use) for one in self.skills.values())
+        else:
+            use, enemy = self.skills[action]
+            if enemy is not None:
+                self.battle.target = enemy
+            use_skill(self.battle, use)
+            self.seen = None
+            self._skills_used += 1
+        self._ask_for_skills()
+
+    def _identity(self, use: SkillUse) -> tuple[int, int]:
+        unit = unit_of(self.battle, use.user)
+        return unit.number if unit else -1, use.skill
+
+    def _ask_for_skills(self) -> None:
+        battle = self.battle
+        if battle.won is not None or battle.turn > TURN_LIMIT:
+            self.agent, self.options = OVER, []
+            return
+        goes_on = self._skills_used < _MOST_SKILLS_IN_A_TURN and any(battle.front)
+        for user in range(MASTER + 1) if goes_on else ():
+            uses = possible_uses(battle, user)
+            if any(self._identity(use) not in self._passed_over for use in uses):
+                aimed = [one for use in uses for one in _aims(battle, use)]
+                self.skills = {one.action: one for one in aimed}
+                self.agent, self.stage, self.options = user, Stage.SKILLS, [PASS, *self.skills]
+                return
+        self.attacks = forecast(battle)
+        self._ask(Stage.TARGET, self.attacks.targets.nonzero()[0].tolist())
+
+    def _ask(self, stage: Stage, options: list[int]) -> None:
+        self.agent, self.stage, self.options = PICKER, stage, options
+        if len(options) == 1:
+            self.decide(options[0])
+
+
+def _aims(battle: Battle, use: SkillUse) -> list[AimedSkill]:
+    prompts = prompts_of(skills_of(battle, use.user)[use.skill])
+    if use.option >= SLOTS:
+        return []
+    if prompts.enemy and not (prompts.buttons or prompts.np_colour) and any(battle.enemies):
+        return [AimedSkill(use, slot) for slot, enemy in enumerate(battle.enemies) if enemy]
+    return [AimedSkill(use, None)]
+
+
+def enemy_hp_left(battle: Battle) -> float:
+    """The share of the whole quest's."""
+    waves = [sum(enemy.hp for enemy in wave.enemies) for wave in battle.matchup.quest.waves]
+    return min((battle.wave_hp() + sum(waves[battle.wave :])) / sum(waves), 1.0)

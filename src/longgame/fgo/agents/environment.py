@@ -1,0 +1,53 @@
+"""The battle as a PettingZoo AEC environment, `fgo_v0`.
+
+Agents: `servant_1` to `servant_3`, one for each front slot, and `picker`. `decisions.py` gives
+    their order; one agent may act several times in a row.
+Actions: for skills, 0 passes, and 1 + 9 * skill + 3 * ally + last uses one, where `last` is the
+    enemy, the prompt's option or the reserve. The picker's other actions are an enemy's slot, a row
+    of `outlook.SETS`, and a row of `outlook.ORDERS`.
+Observations: the battle's features, the agent and the stage, then the features of each action.
+Rewards: the same for all, at the end; see `Game.reward`. A battle is lost after turn 50, and is
+    never truncated.
+An illegal action raises LonggameError and leaves the battle as it was.
+"""
+
+from typing import TYPE_CHECKING
+
+from longgame.core.errors import require_extra
+from longgame.fgo.agents.batch import Battles
+from longgame.fgo.battle.replay import statuses
+from longgame.fgo.battle.team_files import TeamLike, load_matchup
+from longgame.fgo.gamedata.catalog import DataLike
+from longgame.rl.interface import Floats
+
+if TYPE_CHECKING:
+    from longgame.rl.aec import TeamAECEnv
+
+
+class _OneBattle:
+    def __init__(self, batch: Battles) -> None:
+        self.batch = batch
+
+    def features_while_waiting(self, agent: int) -> Floats:
+        return self.batch.view.battle_features(self.batch.games[0])
+
+    def text(self) -> str:
+        if not self.batch.games:
+            return "No battle has started."
+        battle = self.batch.games[0].battle
+        lines = [f"Turn {battle.turn}, wave {battle.wave}, {int(battle.stars)} stars"]
+        for status in statuses(battle, battle.enemies) + statuses(battle, battle.front):
+            lines.append(
+                f"{status.name}: {status.hp:,} HP, gauge {status.gauge}/{status.full_gauge}"
+            )
+        return "\n".join(lines)
+
+
+def aec_env(
+    team: TeamLike, quest: str | int, data: DataLike = None, render_mode: str | None = None
+) -> "TeamAECEnv":
+    """A PettingZoo AEC environment. Each agent observes `observation` and `action_mask`."""
+    require_extra("train", "this environment", ["pettingzoo"])
+    from longgame.rl.aec import TeamAECEnv
+
+    return TeamAECEnv("fgo_v0", _OneBattle(Battles(load_matchup(team, quest, data))), render_mode)

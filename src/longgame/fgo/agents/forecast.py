@@ -1,0 +1,172 @@
+"""The attacks on offer in a turn, each with its outlook."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from longgame.fgo.agents import outlook
+from longgame.fgo.battle import formulas
+from longgame.fgo.battle.attacks import CRIT_CHANCE_PER_STAR, card_colour, current_np, ready_nps
+from longgame.fgo.battle.buffs import can_act, has
+from longgame.fgo.battle.deck import NP, Card, reveal
+from longgame.fgo.battle.formulas import Swing
+from longgame.fgo.battle.np_damage import DAMAGE_FUNCTIONS, blow_of
+from longgame.fgo.battle.state import FULL_GAUGE, SLOTS, Battle, Unit
+from longgame.fgo.battle.strikes import Clash, face_blow
+from longgame.fgo.gamedata.records import ARTS, BUSTER, EXTRA, QUICK
+from longgame.rl.interface import Floats, Indices, Mask
+
+COLOUR_NUMBERS = {ARTS: outlook.ARTS, BUSTER: outlook.BUSTER, QUICK: outlook.QUICK, EXTRA: 0}
+_AVERAGE_ROLL = 1000
+
+
+class Worth(NamedTuple):
+    """One card alone; the fields are the last ones of `outlook.CARD`."""
+
+    damage: Sequence[float] = (0, 0, 0)
+    buster_lead_damage: Sequence[float] = (0, 0, 0)
+    crit_factor: Sequence[float] = (0, 0, 0)
+    buster_chain_damage: float = 0
+    gauge: float = 0
+    arts_lead_gauge: float = 0
+    stars: float = 0
+
+
+_NOT_OFFERED = (False, False, 0, 0, 0.0, *Worth())
+
+
+class Attacks(NamedTuple):
+    cards: dict[int, Card]
+    """By place on offer."""
+    targets: Mask
+    sets: Indices
+    """The rows of `outlook.SETS` that can be played."""
+    outlooks: Floats  # [target, set, order, column]
+
+    def picks(self, chosen: int, order: int) -> list[Card]:
+        """`chosen` is an index into `sets`."""
+        places = outlook.SETS[self.sets[chosen]][outlook.ORDERS[order]]
+        return [self.cards[place] for place in places]
+
+
+def is_about_to_fire(enemy: Unit) -> bool:
+    return 0 < enemy.fighter.full_gauge <= enemy.gauge
+
+
+def threat(battle: Battle, enemy: Unit) -> float:
+    """Roughly the share of a servant's HP that the enemy's next action takes."""
+    if not can_act(battle, enemy):
+        return 0.0
+    team = battle.matchup.team
+    share = 0.23 * enemy.fighter.attack * len(team) / sum(servant.hp for servant in team)
+    return min(share * (4 if is_about_to_fire(enemy) else 1), 2.0)
+
+
+def forecast(battle: Battle) -> Attacks:
+    """Spread the stars and reckon every attack. Call this once, after the turn's skills."""
+    cards = dict(enumerate(reveal(battle)))
+    cards |= {outlook.FIRST_NP + card.slot: card for card in ready_nps(battle)}
+    targets = np.array([enemy is not None for enemy in battle.enemies])
+    targets[battle.target] = True  # even where skills have cleared the field
+    sets = _playable_sets(tuple(cards))
+    outlooks = np.zeros((SLOTS, len(sets), len(outlook.ORDERS), outlook.COLUMNS), np.float32)
+    table = _card_table(battle, cards)
+    outlook.fill_outlooks(table, _slot_table(battle), outlook.SETS[sets], targets, outlooks)
+    return Attacks(cards, targets, sets, outlooks)
+
+
+@cache
+def _playable_sets(offered: tuple[int, ...]) -> Indices:
+    return np.flatnonzero(np.isin(outlook.SETS, offered).all(axis=1))
+
+
+def _slot_table(battle: Battle) -> Any:
+    rows = [
+        (
+            servant.number if servant else -1,
+            servant.gauge / FULL_GAUGE if servant else 0,
+            enemy.hp if enemy else 0,
+            threat(battle, enemy) if enemy else 0,
+        )
+        for servant, enemy in zip(battle.front, battle.enemies, strict=True)
+    ]
+    return np.array(rows, outlook.SLOT)
+
+
+def _card_table(battle: Battle, cards: dict[int, Card]) -> Any:
+    rows: list[Any] = [_NOT_OFFERED] * (outlook.OFFERED + SLOTS)
+    face_worth = cache(lambda owner, colour: _face_worth(battle, owner, colour))
+    for place, card in cards.items():
+        owner, colour = battle.front[card.slot], card_colour(battle, card)
+        if not owner:
+            continue
+        is_area, worth = False, Worth()
+        acts = can_act(battle, owner)
+        if card.place == NP:
+            is_area, worth = _np_worth(battle, owner)
+        elif acts:
+            worth = face_worth(owner, colour)
+        chance = card.stars * CRIT_CHANCE_PER_STAR / 1000
+        rows[place] = (acts, is_area, card.slot, COLOUR_NUMBERS[colour], chance, *worth)
+    for slot, owner in enumerate(battle.front):
+        if owner and sum(card.slot == slot for card in cards.values()) >= 3:
+            rows[outlook.OFFERED + slot] = (True, False, slot, 0, 0, *face_worth(owner, EXTRA))
+    return np.array(rows, outlook.CARD)
+
+
+def _face_worth(battle: Battle, owner: Unit, colour: str) -> Worth:
+    constants = battle.matchup.constants
+    swing = Swing(constants.cards[colour][0])
+    blow = face_blow(battle, owner, colour, swing)
+    # Reckoned as a crit, so that the terms hold its buffs; `swing` then leaves them out.
+    critical = face_blow(battle, owner, colour, swing._replace(critical=True))
+    damage, lead_damage, crit_factor = [0.0] * SLOTS, [0.0] * SLOTS, [0.0] * SLOTS
+    for slot, enemy in enumerate(battle.enemies):
+        if not enemy:
+            continue
+        clash = Clash(battle, owner, enemy, critical, spends=False)
+        if not clash.is_blocked():
+            terms = clash.terms()
+            card = swing.values.damage * max(1000 + terms.card_up - terms.card_resist, 100) / 1000
+            damage[slot] = formulas.damage(swing, terms, _AVERAGE_ROLL)
+            lead_damage[slot] = damage[slot] * constants.leads[BUSTER].damage / card
+            crit_factor[slot] = 2 * (1 + terms.critical_damage / max(1000 + terms.power, 100))
+    target = battle.enemies[battle.target]
+    if not target:
+        return Worth()
+    gauge, stars = _earnings(Clash(battle, owner, target, blow, spends=False))
+    lead_gauge = len(blow.hits) * blow.gauge_rate / FULL_GAUGE
+    chain_damage = 0.2 * owner.fighter.attack
+    return Worth(damage, lead_damage, crit_factor, chain_damage, gauge, lead_gauge, stars)
+
+
+def _np_worth(battle: Battle, owner: Unit) -> tuple[bool, Worth]:
+    """Whether it hits every enemy, and its worth. A crit factor of 0 marks a support NP."""
+    np = current_np(battle, owner)
+    functions = np.by_overcharge[max(owner.gauge // FULL_GAUGE, 1) - 1] if np else ()
+    damaging = [function for function in functions if function.type in DAMAGE_FUNCTIONS]
+    if not np or not damaging:
+        return False, Worth()
+    damage, gauge, stars = [0.0] * SLOTS, 0.0, 0.0
+    for slot, enemy in enumerate(battle.enemies):
+        for function in damaging if enemy else ():
+            assert enemy
+            blow = blow_of(battle, np, function, owner, enemy)
+            clash = Clash(battle, owner, enemy, blow, spends=False)
+            if not clash.is_blocked():
+                damage[slot] += formulas.damage(blow.swing, clash.terms(), _AVERAGE_ROLL)
+            gauge, stars = _earnings(clash)
+    worth = Worth(damage, crit_factor=(1, 1, 1), gauge=gauge, stars=stars)
+    return damaging[0].target == "enemyAll", worth
+
+
+def _earnings(clash: Clash) -> tuple[float, float]:
+    """Full gauges and stars."""
+    hits = len(clash.hits())
+    return hits * clash.gauge_per_hit() / FULL_GAUGE, hits * clash.star_rates()[0] / 1000
+
+
+def is_protected(battle: Battle, unit: Unit) -> bool:
+    return any(has(battle, unit, kind) for kind in ("invincible", "avoidance", "specialInvincible"))

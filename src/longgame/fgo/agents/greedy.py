@@ -1,0 +1,150 @@
+"""The greedy player: what an attentive player does who looks no further than this turn.
+
+It advises on every option with a number: 0 for what it would do, and less for the rest. The
+baseline follows the advice, and the agents start from it.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from longgame.fgo.agents import outlook
+from longgame.fgo.agents.forecast import Attacks
+from longgame.fgo.battle.buffs import hp_rate
+from longgame.fgo.battle.np_damage import DAMAGE_FUNCTIONS
+from longgame.fgo.battle.skills import SkillUse, options_of, prompts_of, skills_of, unit_of
+from longgame.fgo.battle.state import FULL_GAUGE, Battle, Unit
+from longgame.fgo.gamedata.records import Function, Skill
+from longgame.rl.interface import Floats
+
+WRONG_TIME = -0.1
+WRONG_AIM = -0.15
+_HURT = 750
+_OFFENCE = {"atk", "commandAtk", "npdamage", "criticalDamage", "damage", "dropNp", "starweight"}
+_DEFENCE = {"defence", "invincible", "avoidance", "guts", "receiveDamage", "hate", "donotAct"}
+_CHARGE = {"gainNp", "turnendNp"}
+_HEALING = {"gainHp", "gainHpPer", "turnendHpRegain", "maxhpValue"}
+_STARS = {"gainStar", "turnendStar", "criticalPoint"}
+
+# Beside damage, which counts 1 for the turn's most damaging attack.
+_ATTACK_WEIGHTS = np.zeros(outlook.COLUMNS, np.float32)
+_ATTACK_WEIGHTS[outlook.KILLS] = 0.15
+_ATTACK_WEIGHTS[outlook.GAUGE] = 0.3
+_ATTACK_WEIGHTS[outlook.STARS] = 0.002
+_ATTACK_WEIGHTS[outlook.SUPPORT_NPS] = 0.5
+_ATTACK_WEIGHTS[outlook.DAMAGING_NPS] = -0.1  # so that none is fired where cards do as well
+
+
+class Purposes(NamedTuple):
+    offence: bool
+    defence: bool
+    charge: bool
+    healing: bool
+    stars: bool
+    sacrifice: bool
+    """It will kill an ally, or put one to sleep for good."""
+
+
+@lru_cache(maxsize=1024)
+def purposes_of(skill: Skill) -> Purposes:
+    offence = defence = False
+    kinds = set()
+    for function in skill.functions:
+        own = {function.type, *(function.buff.actions if function.buff else ())}
+        helps, hinders = own & _OFFENCE, own & _DEFENCE
+        if function.target.startswith("enemy"):  # less defence for them is more damage for us
+            helps, hinders = (
+                own & {"defence", "commandDef"},
+                own & {"atk", "donotAct", "delayNpturn"},
+            )
+        offence, defence = offence or bool(helps), defence or bool(hinders)
+        kinds |= own
+    charge, healing, stars = (bool(kinds & group) for group in (_CHARGE, _HEALING, _STARS))
+    sacrifice = any(map(_sacrifices, skill.functions))
+    return Purposes(offence, defence, charge, healing, stars, sacrifice)
+
+
+def _sacrifices(function: Function) -> bool:
+    later = function.triggered.functions if function.triggered else []
+    return not function.target.startswith("enemy") and any(
+        (one.type == "forceInstantDeath" and one.target == "self")
+        or (one.buff and one.buff.type == "donotAct" and one.turns < 0)
+        for one in later
+    )
+
+
+def advise_attacks(attacks: Attacks) -> Floats:
+    """[target, set, order]: most damage first, with some regard for kills and the gauge."""
+    damage = attacks.outlooks[..., outlook.DAMAGE]
+    scores: Floats = damage / max(damage.max(), 1) + attacks.outlooks @ _ATTACK_WEIGHTS
+    scores[~attacks.targets] = -np.inf
+    return scores
+
+
+def advise_skill(battle: Battle, use: SkillUse, enemy: int | None) -> float:
+    """Use every skill at once, unless it would be wasted, on whoever gains the most from it."""
+    skill = skills_of(battle, use.user)[use.skill]
+    prompts, purposes = prompts_of(skill), purposes_of(skill)
+    if prompts.reserve:
+        return 0.0 if _is_spent_support(battle, use.ally) and use.option == 0 else WRONG_AIM
+    ally = battle.front[use.ally] if prompts.ally else unit_of(battle, use.user)
+    is_well_aimed = (
+        (not prompts.ally or ally is _best_ally(battle, purposes))
+        and (enemy is None or battle.enemies[enemy] is _toughest_enemy(battle))
+        and use.option == _best_option(battle, use, skill)
+    )
+    timing = WRONG_TIME if _would_be_wasted(battle, purposes, ally) else 0.0
+    return timing + (0.0 if is_well_aimed else WRONG_AIM)
+
+
+def _would_be_wasted(battle: Battle, purposes: Purposes, ally: Unit | None) -> bool:
+    if purposes.sacrifice:
+        return battle.wave < len(battle.matchup.quest.waves)
+    if purposes.offence or purposes.defence or purposes.stars:
+        return False
+    wants_charge = purposes.charge and not (ally and ally.gauge >= FULL_GAUGE)
+    wants_healing = purposes.healing and any(
+        hp_rate(battle, unit) < _HURT for unit in battle.side(enemy=False)
+    )
+    return (purposes.charge or purposes.healing) and not (wants_charge or wants_healing)
+
+
+def _best_ally(battle: Battle, purposes: Purposes) -> Unit:
+    if (purposes.healing or purposes.defence) and not (purposes.offence or purposes.charge):
+        return min(battle.side(enemy=False), key=lambda unit: unit.hp)
+    return _main_attacker(battle)
+
+
+def _main_attacker(battle: Battle) -> Unit:
+    relations = battle.matchup.constants.class_relation
+    toughest = _toughest_enemy(battle)
+
+    def might(unit: Unit) -> float:
+        fighter = unit.fighter
+        functions = fighter.np.by_overcharge[0] if fighter.np else ()
+        has_damaging_np = any(function.type in DAMAGE_FUNCTIONS for function in functions)
+        classes = (fighter.class_id, toughest.fighter.class_id if toughest else 0)
+        return fighter.attack * relations.get(classes, 1000) * (3 if has_damaging_np else 1)
+
+    return max(battle.side(enemy=False), key=might)
+
+
+def _toughest_enemy(battle: Battle) -> Unit | None:
+    return max(battle.side(enemy=True), key=lambda unit: unit.hp, default=None)
+
+
+def _best_option(battle: Battle, use: SkillUse, skill: Skill) -> int:
+    """An NP's own colour, and otherwise the first button, which costs nothing."""
+    user = unit_of(battle, use.user)
+    if prompts_of(skill).np_colour and user and user.fighter.np:
+        options, own = options_of(battle, use.user, skill), user.fighter.np.colour.title()
+        return options.index(own) if own in options else 0
+    return 0
+
+
+def _is_spent_support(battle: Battle, slot: int) -> bool:
+    unit = battle.front[slot]
+    if not unit or unit is _main_attacker(battle):
+        return False
+    return all(unit.cooldowns) and unit.gauge < FULL_GAUGE

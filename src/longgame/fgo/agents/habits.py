@@ -1,0 +1,56 @@
+"""When a team uses each skill and NP, over many battles."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from longgame.fgo.agents.decisions import Game
+from longgame.fgo.battle.replay import Replay, replay_of
+from longgame.fgo.battle.state import Matchup
+
+_NP = -1
+# A turn that fewer of the battles reach says little.
+_LEAST_SHARE_OF_BATTLES = 0.05
+
+
+@dataclass
+class Ability:
+    owner: str
+    label: str
+    uses_by_turn: Counter[int] = field(default_factory=Counter)
+    uses_by_wave: Counter[int] = field(default_factory=Counter)
+
+
+class Habits:
+    def __init__(self, matchup: Matchup) -> None:
+        self.games = 0
+        self.reached_turn: Counter[int] = Counter()
+        self.reached_wave: Counter[int] = Counter()
+        self.example: Replay | None = None
+        """The first battle, won or lost."""
+        self.abilities: dict[tuple[int | None, int], Ability] = {}
+        for number, servant in enumerate(matchup.team):
+            owner = f"{number + 1}. {servant.name}"
+            for index, skill in enumerate(servant.skills):
+                self.abilities[number, index] = Ability(owner, skill.name)
+            if servant.np:
+                self.abilities[number, _NP] = Ability(owner, f"NP: {servant.np.name}")
+        for index, skill in enumerate(matchup.master_skills):
+            self.abilities[None, index] = Ability("Master", skill.name)
+
+    def add(self, game: Game) -> None:
+        """Count a finished game that kept its events."""
+        replay = replay_of(game.battle, game.battle.events or [])
+        self.example = self.example or replay
+        self.games += 1
+        self.reached_wave.update({turn.wave for turn in replay.turns})
+        for turn in replay.turns:
+            self.reached_turn[turn.number] += 1
+            used = {(skill.user, skill.skill) for skill in turn.skills}
+            used |= {(attack.user, _NP) for attack in turn.attacks if attack.card == "np"}
+            for key in used:
+                self.abilities[key].uses_by_turn[turn.number] += 1
+                self.abilities[key].uses_by_wave[turn.wave] += 1
+
+    def common_turns(self) -> list[int]:
+        least = _LEAST_SHARE_OF_BATTLES * self.games
+        return sorted(turn for turn, count in self.reached_turn.items() if count >= least)

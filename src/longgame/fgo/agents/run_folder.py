@@ -1,0 +1,82 @@
+"""What a training run stores, and its agents loaded for play."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from longgame.core.errors import LonggameError
+from longgame.core.files import Format
+from longgame.core.terminal import warn
+from longgame.fgo.agents.decisions import AGENT_NAMES
+from longgame.fgo.battle.state import Matchup
+from longgame.fgo.battle.team_files import Team, load_matchup
+from longgame.fgo.gamedata.catalog import DataLike
+from longgame.rl import policies
+from longgame.rl.exported import load_scorer
+from longgame.rl.interface import Policy
+from longgame.rl.runs import RUN_FILE, TEAM_FILE, read_model
+
+RUN_FORMAT = Format("Fate/Grand Order run", 1)
+TEAM_FORMAT = Format("Fate/Grand Order team", 1)
+
+
+class RunSettings(BaseModel):
+    """The content of `run.json`: all that decides which agents a run gives."""
+
+    team: Team
+    """With ids for names, since newer data can make a name ambiguous."""
+    quest: str
+    seed: int
+    games: int
+    data: Path | None
+    """The folder that `--data` named."""
+    waves: int
+    fingerprint: str
+
+
+class TeamCard(BaseModel):
+    """The content of `team.json`."""
+
+    checksums: tuple[str, str, str, str]
+    """Of each agent's ONNX file."""
+
+
+class TrainedTeam(NamedTuple):
+    matchup: Matchup
+    players: list[Policy]
+
+
+def fingerprint(matchup: Matchup) -> str:
+    """Changes when newer data upgrades a servant or alters an enemy."""
+    enemies = [enemy for wave in matchup.quest.waves for enemy in wave.enemies]
+    facts = [
+        (one.id, one.attack, one.hp, one.np and one.np.id, [skill.id for skill in one.skills])
+        for one in (*matchup.team, *enemies)
+    ]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+def load_trained_team(folder: Path, data: DataLike) -> TrainedTeam:
+    settings = read_model(RunSettings, RUN_FORMAT, folder / RUN_FILE)
+    if not (folder / TEAM_FILE).exists():
+        raise LonggameError(
+            f"{folder}: its training was cut short; run the same train command with --resume"
+        )
+    card = read_model(TeamCard, TEAM_FORMAT, folder / TEAM_FILE)
+    if data is None and settings.data and settings.data.is_dir():
+        data = settings.data
+    matchup = load_matchup(settings.team, settings.quest, data)
+    if len(matchup.quest.waves) != settings.waves:
+        raise LonggameError(
+            f"{folder}: learnt a quest of {settings.waves} waves, which this data does not have; "
+            "name the data that it was trained on with --data"
+        )
+    if fingerprint(matchup) != settings.fingerprint:
+        warn(f"{folder}: was trained on other data for these servants or enemies")
+    scorers = [
+        load_scorer(folder / f"{agent}.onnx", checksum)
+        for agent, checksum in zip(AGENT_NAMES, card.checksums, strict=True)
+    ]
+    return TrainedTeam(matchup, list(map(policies.greedy, scorers)))

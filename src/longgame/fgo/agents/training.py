@@ -1,0 +1,113 @@
+"""Trains a team's agents into a run's folder. PyTorch is imported once the request is sound."""
+
+import os
+from pathlib import Path
+
+from longgame.core.compiling import announce_compiling
+from longgame.core.errors import LonggameError, require_train_extra
+from longgame.core.folders import claim_folder
+from longgame.core.sampling import check_games, check_seed
+from longgame.core.terminal import note
+from longgame.fgo.agents.batch import Battles, greedy_player
+from longgame.fgo.agents.evaluation import measure
+from longgame.fgo.agents.run_folder import (
+    RUN_FORMAT,
+    TEAM_FORMAT,
+    RunSettings,
+    TeamCard,
+    fingerprint,
+)
+from longgame.fgo.battle.team_files import TeamLike, load_matchup, load_team, with_ids
+from longgame.fgo.gamedata.catalog import DataLike, load_data
+from longgame.rl.runs import (
+    RUN_FILE,
+    TEAM_FILE,
+    read_model,
+    require_resume_flag,
+    require_same_options,
+)
+
+# A default run plays about this many turns, so it takes about as long for any team.
+_DEFAULT_TURNS = 150_000
+_MOST_DEFAULT_GAMES = 20_000
+_TRIAL_GAMES = 32
+
+
+def train(
+    team: TeamLike,
+    quest: str | int,
+    out: str | os.PathLike[str],
+    *,
+    seed: int | None = None,
+    games: int | None = None,
+    resume: bool = False,
+    data: DataLike = None,
+) -> Path:
+    """Train four agents for one team and quest. Return the run's folder, which `evaluate` takes.
+
+    Args:
+        team: A team file, or a Team.
+        quest: "ID[/PHASE]", or the name of the quest or its spot.
+        out: A new or empty folder.
+        seed: 0 by default. The same seed gives the same agents.
+        games: How many battles to learn from; by default fewer where battles are long.
+        resume: Go on with the run in `out`, if there is one.
+        data: A folder of game data; by default the set that `update` downloaded.
+    """
+    require_train_extra("longgame fgo train")
+    check_seed(seed or 0)
+    check_games(1 if games is None else games)
+    opened = load_data(data)
+    matchup = load_matchup(team, quest, opened)
+    battles = Battles(matchup)
+    folder = Path(out)
+    with claim_folder(folder, "fgo-run"), announce_compiling("the card forecast"):
+        settings = RunSettings(
+            team=with_ids(load_team(team), opened),
+            quest=f"{matchup.quest.id}/{matchup.quest.phase}",
+            seed=seed or 0,
+            games=games or _default_games(battles),
+            data=None if data is None else opened.folder.resolve(),
+            waves=len(matchup.quest.waves),
+            fingerprint=fingerprint(matchup),
+        )
+        if (folder / RUN_FILE).exists():
+            require_resume_flag(folder, resume=resume)
+            settings = _resumed(folder, settings, {"seed": seed, "games": games})
+        else:
+            RUN_FORMAT.write(folder / RUN_FILE, settings.model_dump(mode="json"))
+        if (folder / TEAM_FILE).exists():
+            note(f"{folder} is already finished.")
+        else:
+            _run(folder, settings, battles)
+    return folder
+
+
+def _default_games(battles: Battles) -> int:
+    trial = measure(battles, [greedy_player] * len(battles.agents), _TRIAL_GAMES, seed=0)
+    return min(int(round(_DEFAULT_TURNS / trial.mean_turns, -2)), _MOST_DEFAULT_GAMES)
+
+
+def _resumed(folder: Path, asked: RunSettings, options: dict[str, int | None]) -> RunSettings:
+    began = read_model(RunSettings, RUN_FORMAT, folder / RUN_FILE)
+    for field, words in (("team", "team"), ("quest", "quest"), ("fingerprint", "set of data")):
+        if getattr(asked, field) != getattr(began, field):
+            raise LonggameError(
+                f"{folder}: this run began with another {words}; give the same, or a new folder"
+            )
+    given = {name: value for name, value in options.items() if value is not None}
+    require_same_options(folder, began, given)
+    return began
+
+
+def _run(folder: Path, settings: RunSettings, battles: Battles) -> None:
+    from longgame.fgo.agents.recipe import Recipe
+    from longgame.rl.export import export_team
+    from longgame.rl.training import fit
+
+    recipe = Recipe(battles, settings.seed, settings.games)
+    fit(recipe, settings.seed, folder)
+    card = TeamCard.model_validate(
+        {"checksums": export_team(recipe.networks, battles.agents, folder)}
+    )
+    TEAM_FORMAT.write(folder / TEAM_FILE, card.model_dump(mode="json"))

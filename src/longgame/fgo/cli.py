@@ -1,0 +1,151 @@
+"""The `longgame fgo` commands. Each imports its work only when it runs."""
+
+from pathlib import Path
+from typing import Annotated, Any, Protocol
+
+import typer
+
+from longgame import fgo
+from longgame.core.errors import LonggameError
+from longgame.core.terminal import print_json, printable
+
+app = typer.Typer(
+    help="Simulate the real Fate/Grand Order battle, and train agents for your own team.",
+    no_args_is_help=True,
+)
+
+_MATCHES_SHOWN = 20
+
+TeamArgument = Annotated[Path, typer.Argument(metavar="TEAM", help="A team's TOML file.")]
+QuestOption = Annotated[
+    str, typer.Option(metavar="ID[/PHASE]", help="A quest's id, its name, or its spot's name.")
+]
+DataOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A folder of game data.", show_default="the downloaded set"),
+]
+SeedOption = Annotated[int, typer.Option(help="The same seed deals the same battles.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+class _Result(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def _show(result: _Result, as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_json())
+    else:
+        print("\n".join(map(printable, str(result).split("\n"))))
+
+
+@app.command(epilog="Example: longgame fgo update")
+def update(
+    url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            envvar="LONGGAME_FGO_URL",
+            help="A mirror of the data.",
+            show_default="Chaldea's data server",
+        ),
+    ] = None,
+) -> None:
+    """Download the game's data, or bring it up to date."""
+    result = fgo.update(url) if url else fgo.update()
+    changed = f"{result.downloaded_files} files changed" if result.downloaded_files else "no change"
+    print(printable(f"The data of {result.published} is in {result.folder} ({changed})."))
+
+
+@app.command(epilog="Example: longgame fgo find ishtar")
+def find(
+    text: Annotated[str, typer.Argument(help="Part of a name, a number or an id.")],
+    data: DataOption = None,
+) -> None:
+    """Look up servants, craft essences, mystic codes and quests."""
+    found = {kind: entries for kind, entries in fgo.load_data(data).search(text).items() if entries}
+    if not found:
+        raise LonggameError(f"nothing is called '{text}'; try a shorter part of the name")
+    for kind, entries in found.items():
+        print(f"{kind.capitalize()}s")
+        for entry in entries[:_MATCHES_SHOWN]:
+            print(printable(f"  {entry.label}"))
+        if len(entries) > _MATCHES_SHOWN:
+            print(f"  and {len(entries) - _MATCHES_SHOWN} more")
+
+
+@app.command(epilog="Example: longgame fgo coverage")
+def coverage(data: DataOption = None, as_json: JsonOption = False) -> None:
+    """Try all of the data in battle, and list whatever is refused."""
+    _show(fgo.coverage(data), as_json)
+
+
+@app.command(
+    epilog='Example: longgame fgo simulate team.toml --quest 93000406 --command "a4,#,4,#,4"'
+)
+def simulate(
+    team: TeamArgument,
+    quest: QuestOption,
+    command: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="An FGA skill command.")
+    ] = None,
+    fga: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A battle config exported by FGA.")
+    ] = None,
+    roll: Annotated[
+        int | None, typer.Option(help="Fix the damage roll, from 900 (the worst) to 1099.")
+    ] = None,
+    runs: Annotated[
+        int | None, typer.Option(help="Play this many battles, and give the chance to clear.")
+    ] = None,
+    seed: SeedOption = 0,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play an FGA command or file, turn by turn or many times."""
+    shared: dict[str, Any] = {"fga": fga, "roll": roll, "seed": seed, "data": data}
+    if runs is None:
+        _show(fgo.simulate(team, quest, command, **shared), as_json)
+    else:
+        _show(fgo.clear_chance(team, quest, command, runs=runs, **shared), as_json)
+
+
+@app.command(epilog="Example: longgame fgo train team.toml --quest 93020209 --out runs/team")
+def train(
+    team: TeamArgument,
+    quest: QuestOption,
+    out: Annotated[Path, typer.Option(metavar="RUN", help="A new folder for the run.")],
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed gives the same agents.", show_default="0")
+    ] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(help="Battles to learn from.", show_default="about 150,000 turns' worth"),
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on from the last checkpoint.")
+    ] = False,
+    data: DataOption = None,
+) -> None:
+    """Train three servant agents and a card picker for one team and quest."""
+    folder = fgo.train(team, quest, out, seed=seed, games=games, resume=resume, data=data)
+    print(printable(f"The agents are in {folder}. Next: longgame fgo evaluate {folder}"))
+
+
+@app.command(epilog="Example: longgame fgo evaluate runs/team --html team.html")
+def evaluate(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A training run's folder.")],
+    games: Annotated[int, typer.Option(help="Battles for each player.")] = 1000,
+    seed: SeedOption = 0,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A folder of game data.", show_default="the run's own"),
+    ] = None,
+    as_json: JsonOption = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write a page, with skill timing and a replay."),
+    ] = None,
+) -> None:
+    """Measure a run's agents beside a greedy player and random play."""
+    _show(fgo.evaluate(run, games=games, seed=seed, data=data, html=html), as_json)

@@ -1,0 +1,154 @@
+"""Plays a battle as FGA would: a fixed command, whatever happens."""
+
+from collections import Counter
+from dataclasses import replace
+
+from longgame.core.errors import LonggameError
+from longgame.fgo.battle import deck, skills
+from longgame.fgo.battle.attacks import play_cards, ready_nps
+from longgame.fgo.battle.deck import NP, Card
+from longgame.fgo.battle.events import Remark
+from longgame.fgo.battle.luck import NoLuck
+from longgame.fgo.battle.skills import MASTER, SkillUse
+from longgame.fgo.battle.state import SLOTS, Battle, Matchup
+from longgame.fgo.battle.support import NotImplementedEffect
+from longgame.fgo.battle.turns import finish_turn, play_turn, start
+from longgame.fgo.planning.command import Command, EnemyChoice, OrderChange, SkillStep, Step, Turn
+from longgame.fgo.planning.config import Config, Priorities
+from longgame.fgo.planning.face_cards import choose_cards
+
+_ORDER_CHANGE_SKILL = 2
+_ENDLESS_HP = 10**9
+_ALLY_ANSWERS = {"1": 0, "2": 1, "3": 2}
+# By how many buttons a prompt has, the answers that press them.
+_BUTTON_ANSWERS = {
+    2: {"7": 0, "8": 1, "[Ch2A]": 0, "[Ch2B]": 1, "K": 0, "U": 1},
+    3: {"1": 0, "2": 1, "3": 2, "[Ch3A]": 0, "[Ch3B]": 1, "[Ch3C]": 2},
+}
+
+
+def play_config(battle: Battle, config: Config) -> None:
+    """Play until the battle ends or the command's turns are used up.
+
+    Like FGA, this taps on past a skill that bad luck has made unusable.
+    """
+    turns_in_wave: Counter[int] = Counter()
+    while battle.won is None and battle.turn <= config.command.turns:
+        wave = battle.wave - 1
+        turn = config.command.turn(wave, turns_in_wave[wave])
+        turns_in_wave[wave] += 1
+        for step in turn.steps:
+            if cause := take_step(battle, step):
+                battle.tell(Remark(f"{step} does nothing: {cause}"))
+        play_turn(battle, attack_of(battle, turn, config.priorities_of(wave)))
+
+
+def rehearse(matchup: Matchup, command: Command) -> None:
+    """Refuse a command that fails even if all goes as its author meant.
+
+    In the rehearsal, every NP is ready, enemies do nothing, and each wave lasts as it is written.
+    """
+    written, waves = len(command.waves), len(matchup.quest.waves)
+    if written > waves:
+        raise LonggameError(
+            f"the command has {written} waves, but {matchup.quest} has {waves}; put ,#, between "
+            "waves, and a comma alone between the turns of one"
+        )
+    peaceful = replace(matchup, rules=matchup.rules.model_copy(update={"enemy_actions": 0}))
+    battle = start(peaceful, NoLuck())
+    for wave in command.waves:
+        for number, turn in enumerate(wave, start=1):
+            _rehearse_turn(battle, turn)
+            if number == len(wave):
+                battle.enemies[:], battle.queue = [None] * SLOTS, ()
+            finish_turn(battle)
+            if battle.won is not None:
+                return
+
+
+def _rehearse_turn(battle: Battle, turn: Turn) -> None:
+    for enemy in battle.side(enemy=True):
+        enemy.hp = _ENDLESS_HP
+    for step in turn.steps:
+        skills.meet_demands(battle)
+        if cause := take_step(battle, step):
+            raise LonggameError(f"{step.place}: {cause}; correct the command")
+    skills.meet_demands(battle)
+    play_cards(battle, [Card(slot, NP) for slot in turn.nps])
+
+
+def enemy_slot(battle: Battle, position: int) -> int:
+    """Turns a position on the screen into a slot, and back."""
+    return position if battle.matchup.rules.leftmost_enemy == 1 else SLOTS - 1 - position
+
+
+def take_step(battle: Battle, step: Step) -> str | None:
+    """Press what the step says, or return why that does nothing."""
+    if isinstance(step, EnemyChoice):
+        slot = enemy_slot(battle, step.position)
+        if battle.enemies[slot]:
+            battle.target = slot
+        else:
+            battle.tell(Remark(f"{step} selects nobody, so the target stays"))
+        return None
+    assert isinstance(step, SkillStep | OrderChange)
+    use = _use_of(battle, step)
+    if isinstance(use, str):
+        return use
+    if cause := skills.hindrance(battle, use):
+        return cause
+    try:
+        skills.use_skill(battle, use)
+    except NotImplementedEffect as error:
+        raise NotImplementedEffect(f"{step.place}: {error}") from None
+    return None
+
+
+def _use_of(battle: Battle, step: SkillStep | OrderChange) -> SkillUse | str:
+    """What the step presses, or why it does not fit the skill."""
+    if isinstance(step, OrderChange):
+        third = battle.matchup.master_skills[_ORDER_CHANGE_SKILL:]
+        if not (third and skills.prompts_of(third[0]).reserve):
+            return "the team has no mystic code with an order change"
+        return SkillUse(MASTER, _ORDER_CHANGE_SKILL, step.front, step.reserve)
+
+    known = skills.skills_of(battle, step.user)
+    if step.skill >= len(known) or skills.cooldowns_of(battle, step.user)[step.skill]:
+        return SkillUse(step.user, step.skill)  # whose hindrance says more than its answers would
+    skill = known[step.skill]
+    prompts = skills.prompts_of(skill)
+    if prompts.reserve:
+        return f"{skill.name} is written as x, a front slot and a reserve, as in x31"
+
+    answers = [answer for answer in step.answers if answer != "M"]  # M only waits
+    option: int | None = 0
+    if options := skills.options_of(battle, step.user, skill):
+        buttons = _BUTTON_ANSWERS.get(len(options), {})
+        option = buttons.get(answers.pop(0)) if answers else None
+        if option is None:
+            keys = ", ".join(
+                f"{key} for {name}" for key, name in zip(buttons, options, strict=False)
+            )
+            return f"{skill.name} asks for a choice ({keys})"
+    ally = _ALLY_ANSWERS.get("".join(answers[:1])) if prompts.ally else 0
+    if ally is None:
+        return f"{skill.name} asks for an ally (1, 2 or 3)"
+    return SkillUse(step.user, step.skill, ally, option or 0)
+
+
+def attack_of(battle: Battle, turn: Turn, priorities: Priorities) -> list[Card]:
+    """A tap on an NP that is not ready does nothing, and a face card takes its place."""
+    ready = ready_nps(battle)
+    asked = [Card(slot, NP) for slot in turn.nps]
+    for card in asked:
+        if card not in ready:
+            battle.tell(Remark(_why_not_ready(battle, card.slot)))
+    nps = [card for card in asked if card in ready]
+    return choose_cards(battle, deck.reveal(battle), nps, turn.cards_before, priorities)
+
+
+def _why_not_ready(battle: Battle, slot: int) -> str:
+    unit = battle.front[slot]
+    if not unit:
+        return f"slot {slot + 1} is empty, and fires no NP"
+    return f"{unit.fighter.name}'s NP is not ready (gauge at {unit.gauge // 100}%)"
