@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from longgame.rl.exported import checksum, load_scorer
 from longgame.rl.interface import AgentSpec, Observation
 from longgame.rl.networks import network_for, reproducible, scorer
 from longgame.rl.ppo import PPO, PPOSettings
+from longgame.rl.team_ppo import TeamPPO, TeamPPOSettings
 from longgame.rl.training import TeamStage, fit, iterations
 from tests.rl.toy import Walk, win_rate
 
@@ -52,6 +54,25 @@ def test_each_algorithm_learns_a_game_with_varying_turns(algorithm):
     assert win_rate(stage.players) < 0.6
     list(iterations(stage, seed=0))
     assert win_rate(stage.players) == 1
+
+
+class SharedWalk(Walk):
+    """The caller sees the walker's features too, as one critic for both needs."""
+
+    agents = (Walk.agents[0], replace(Walk.agents[1], features=Walk.agents[0].features))
+
+    def observe(self, agent, games):
+        return super().observe(agent, games)._replace(features=super().observe(0, games).features)
+
+
+def test_a_team_with_one_critic_learns_it_too():
+    with reproducible(0):
+        networks = [network_for(spec, (32,), (8,)) for spec in SharedWalk.agents]
+        stage = TeamPPO(SharedWalk(), networks, 60, 100, TeamPPOSettings(batch_size=64))
+    curves = list(iterations(stage, seed=0))
+    assert curves[0]["return"] < -0.5
+    assert curves[-1]["return"] > 0.9
+    assert max(row["critic/explained_variance"] for row in curves) > 0.3
 
 
 def test_linear_outputs_race_to_the_bottom_while_most_games_are_lost():

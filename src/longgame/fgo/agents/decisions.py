@@ -90,7 +90,7 @@ class Game:
         return _CREDIT_FOR_DAMAGE * (1 - enemy_hp_left(self.battle)) - 1
 
     def decide(self, action: int) -> None:
-        if action not in self.options:
+        if not isinstance(action, int) or action not in self.options:
             raise LonggameError(f"action {action} is not legal now; choose one of {self.options}")
         if self.stage == Stage.SKILLS:
             self._use_or_pass(action)

@@ -15,6 +15,7 @@ from longgame.fgo.battle.state import FULL_GAUGE, Battle, Matchup
 from longgame.fgo.battle.support import require_everything
 from longgame.fgo.battle.turns import play_turn, start
 from longgame.fgo.gamedata.catalog import KINDS, DataLike, GameData, load_data
+from longgame.fgo.gamedata.layout import reading
 from longgame.fgo.gamedata.names import Entry
 from longgame.fgo.gamedata.quests import build_quest
 from longgame.fgo.gamedata.records import Fighter
@@ -73,7 +74,8 @@ def coverage(data: DataLike = None) -> Coverage:
         for kind in KINDS:
             for entry in bar.track(data.entries(kind), description=f"Trying each {kind}"):
                 try:
-                    tries[kind](entry)
+                    with reading(data.folder):
+                        tries[kind](entry)
                 except LonggameError as error:
                     refusals[kind][entry.label] = str(error).partition(";")[0]
     return Coverage({kind: len(data.entries(kind)) for kind in KINDS}, refusals)

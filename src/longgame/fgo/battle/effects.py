@@ -15,6 +15,7 @@ _Effect = Callable[[Cast, Function, Unit], None]
 
 HANDLERS: dict[str, Handler] = {}
 
+_GUARDS = frozenset({"avoidState", "resistanceState"})
 # Rewards after the battle, and words on the screen.
 _OUTSIDE_THE_BATTLE = (
     "none",
@@ -99,11 +100,15 @@ def _contest(cast: Cast, target: Unit, traits: Traits) -> tuple[Lens | None, Len
 def _buff_lands(cast: Cast, function: Function, kind: BuffKind, target: Unit) -> bool:
     if cast.passive or function.extras.get("ForceAddState"):
         return True
+    dice = cast.battle.dice
+    is_helped = cast.user and "grantState" in cast.user.buffs.by_action
+    if not is_helped and _GUARDS.isdisjoint(target.buffs.by_action):  # the usual case, made quick
+        return dice.succeeds(abs(function.rate))
     giver, receiver = _contest(cast, target, kind.traits)
     if receiver.first("avoidState"):
         return False
     bonus = giver.value("grantState") if giver else 0
-    return cast.battle.dice.succeeds(abs(function.rate) + bonus - receiver.value("resistanceState"))
+    return dice.succeeds(abs(function.rate) + bonus - receiver.value("resistanceState"))
 
 
 def _stacks(battle: Battle, function: Function, kind: BuffKind, target: Unit) -> bool:

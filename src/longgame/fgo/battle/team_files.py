@@ -21,6 +21,7 @@ from longgame.core.user_files import (
 from longgame.fgo.battle.rules import Rules
 from longgame.fgo.battle.state import PARTY_SIZE, Matchup
 from longgame.fgo.gamedata.catalog import DataLike, GameData, load_data
+from longgame.fgo.gamedata.layout import reading
 from longgame.fgo.gamedata.quests import build_quest
 from longgame.fgo.gamedata.servants import build_mystic_code, build_servant
 from longgame.fgo.gamedata.teams import CraftEssence, Member, MysticCode, Table, named_table
@@ -77,13 +78,13 @@ def load_matchup(team: TeamLike, quest: str | int, data: DataLike = None) -> Mat
     team, data = load_team(team), load_data(data)
     servants = []
     for number, member in enumerate(team.servant, start=1):
-        with _at(f"{source}: servant {number}"):
+        with _at(f"{source}: servant {number}"), reading(data.folder):
             servants.append(build_servant(data, member))
-    with _at(f"{source}: mystic_code"):
+    with _at(f"{source}: mystic_code"), reading(data.folder):
         master_skills = build_mystic_code(data, team.mystic_code) if team.mystic_code else ()
-    return Matchup(
-        tuple(servants), master_skills, build_quest(data, quest), data.constants, team.rules
-    )
+    with reading(data.folder):
+        waves = build_quest(data, quest)
+    return Matchup(tuple(servants), master_skills, waves, data.constants, team.rules)
 
 
 def with_ids(team: Team, data: GameData) -> Team:

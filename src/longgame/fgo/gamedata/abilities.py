@@ -28,6 +28,7 @@ _COSMETIC_KEYS = frozenset(
     HideParam InvalidHide MotionChange PopLabelDelay PriorityBg PriorityBgm ProgressSelfTurn
     ReleaseText ResetPriorityBgmAtWaveStart SetPassiveFrame ShowCardOnly
     ShowMasterPopupDuringNoblePhantasm ShowQuestNoEffect ShowState UnSubStateWhenContinue
+    ControlOtherBgmAtOverStageBgm_Priority ControlOtherBgmAtOverStageBgm_Target
     classIconChangeEffectId defPriority effectText missText overwriteIconIds popupEffectId
     """.split()  # noqa: SIM905
 )

@@ -8,7 +8,6 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from longgame.core.errors import LonggameError
 from longgame.core.files import atomic_path
 from longgame.fgo.gamedata import layout
 from longgame.fgo.gamedata.cache import cache_folder
@@ -89,12 +88,8 @@ def _build(folder: Path, path: Path) -> sqlite3.Connection:
 
 
 def _checked_rows(folder: Path) -> Iterator[_Row]:
-    try:
+    with layout.reading(folder):
         yield from _rows(folder)
-    except (KeyError, TypeError, AttributeError, IndexError, ValueError) as error:
-        raise LonggameError(
-            f"{folder}: a record is damaged or in an unknown layout ({error!r}); {layout.REMEDY}"
-        ) from None
 
 
 def _rows(folder: Path) -> Iterator[_Row]:

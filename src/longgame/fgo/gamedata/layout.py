@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +49,17 @@ def source_files(folder: Path) -> list[Path]:
     """Every file that loading `folder` reads."""
     files = [path for key in NEEDED_KEYS for path in slices(folder, key)]
     return files + list(_name_files(folder).values())
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Turn a stumble over a record's shape into an error for the user."""
+    try:
+        yield
+    except (KeyError, TypeError, AttributeError, IndexError, ValueError) as error:
+        raise LonggameError(
+            f"{folder}: a record is damaged or in an unknown layout ({error!r}); {REMEDY}"
+        ) from error
 
 
 def read_json(path: Path, shape: type) -> Any:

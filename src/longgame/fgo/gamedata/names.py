@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -36,6 +37,7 @@ def class_name(class_id: int) -> str:
     return _CLASS_NAMES.get(class_id, f"Class {class_id}")
 
 
+@lru_cache(maxsize=20_000)
 def folded(name: str) -> str:
     """A name without its case, accents, width, spaces or punctuation."""
     plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold()

@@ -1,0 +1,205 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+from longgame import LonggameError, fgo
+from longgame.fgo.agents import outlook
+from longgame.fgo.agents.batch import Battles, greedy_player
+from longgame.fgo.agents.decisions import PASS, PICKER, TURN_LIMIT, Game, Stage
+from longgame.fgo.agents.evaluation import measure
+from longgame.fgo.agents.forecast import forecast
+from longgame.fgo.battle.attacks import play_cards
+from longgame.fgo.battle.luck import Dice, NoLuck
+from longgame.rl import training
+from tests.fgo import made_up
+from tests.fgo.made_up import buff, effect, enemy, servant, skill
+
+HOSTILE = "<img src=x>"
+IDLE = [skill(STAR_HIGHER=[100] * 10)] * 3
+
+
+def skill_action(index, ally=0, last=0):
+    return 1 + 9 * index + 3 * ally + last
+
+
+def test_a_turn_takes_several_aimed_skills_then_cards(matchup_of):
+    skills = [
+        skill(effect("gainNp", "ptOne", Value=10_000)),
+        skill(buff("downDefence", 500, "enemy")),
+        skill(effect("shortenSkill", "ptOne", Value=5)),
+    ]
+    team = [servant(skills=skills)] * 2 + [servant(skills=IDLE), servant()]
+    game = Game(matchup_of(*team, waves=[[enemy(), None, enemy()]]), Dice(0))
+    assert (game.agent, game.options) == (0, [PASS, 1, 4, 7, 10, 12, 19, 22, 25])
+
+    game.decide(skill_action(0, ally=2))
+    game.decide(skill_action(1, last=2))
+    assert game.battle.front[2].gauge == 10_000
+    assert [bool(one and one.buffs.all) for one in game.battle.enemies] == [False, False, True]
+    game.decide(PASS)
+    game.decide(skill_action(2, ally=0))
+    assert game.agent == 0  # asked again, since its skills have come free
+    game.decide(PASS)
+    game.decide(PASS)
+    assert (game.agent, game.stage) == (PICKER, Stage.SKILLS)
+    game.decide(skill_action(2, ally=1))
+    assert (game.agent, game.battle.front[1].number) == (1, 3)
+    game.decide(PASS)
+    game.decide(PASS)
+
+    for stage, options in ((Stage.TARGET, 2), (Stage.CARDS, 20), (Stage.ORDER, 6)):
+        assert (game.agent, game.stage, len(game.options)) == (PICKER, stage, options)
+        with pytest.raises(LonggameError, match="not legal"):
+            game.decide(55)
+        game.decide(game.options[-1])
+    assert game.battle.turn == 2
+    assert game.battle.front[2].gauge < 10_000
+    assert game.battle.enemies[0].hp > game.battle.enemies[2].hp
+
+
+def test_rewards_rank_the_result_first_and_then_the_turns(matchup_of):
+    rewards = []
+    for hp in (100, 50_000, 10**6, 10**8):
+        battles = Battles(matchup_of(waves=[[enemy(hp)]]))
+        measure(battles, [greedy_player] * 4, games=1, seed=0)
+        (game,) = battles.games
+        rewards.append(game.reward())
+    assert (game.won, game.turns) == (False, TURN_LIMIT)
+    assert 1 > rewards[0] > rewards[1] > 0 > rewards[2] > rewards[3] > -1
+
+
+def test_the_forecast_agrees_with_the_battle(battle_of):
+    ups = skill(buff("upAtk", 300), buff("upCommandall", 400), buff("upNpdamage", 500))
+    team = servant(passives=[ups], colour="arts"), servant()
+    battle = battle_of(*team, waves=[[enemy(900), enemy(), enemy(2500)]])
+    battle.hand = ((0, 0), (0, 1), (0, 3), (0, 4), (1, 1))
+    battle.front[0].gauge = 10_000
+    attacks = forecast(battle)
+    compared = 0
+    for target, chosen, order in np.ndindex(attacks.outlooks.shape[:3]):
+        expected = attacks.outlooks[target, chosen, order]
+        if expected[outlook.LEAD + outlook.QUICK] or expected[outlook.CHAIN + outlook.MIGHTY]:
+            continue  # the forecast counts on a share of crits that needs luck
+        played = battle.copy()
+        played.target, played.dice = target, NoLuck(1000)
+        play_cards(played, attacks.picks(chosen, order))
+        assert expected[outlook.DAMAGE] == pytest.approx(
+            battle.wave_hp() - played.wave_hp(), abs=12
+        )
+        compared += 1
+    assert compared > 150
+
+
+@pytest.fixture(scope="module")
+def trap(tmp_path_factory):
+    """Only a skill that is saved for the second wave wins, and the greedy player spends it."""
+    parent = tmp_path_factory.mktemp("trap")
+    hero = servant(HOSTILE, skills=[skill(buff("upAtk", 4000, turns=1)), *IDLE])
+    made_up.write(parent, [hero], [[enemy(100)], [enemy(4000, atk=10**6)]])
+    (parent / "team.toml").write_text("[[servant]]\nname = 1\nfou = 0\n")
+    return parent
+
+
+@pytest.fixture(scope="module")
+def run(trap):
+    return fgo.train(trap / "team.toml", 9001, trap / "run", games=960, data=trap / "data")
+
+
+def test_the_agents_learn_what_greed_misses(longgame, run):
+    result = json.loads(longgame("fgo", "evaluate", run, "--games", 60, "--json").out)
+    assert result["interval"][0] < result["win_rate"]
+    assert result["win_rate"] > 0.9 > result["baselines"]["random"] > result["baselines"]["greedy"]
+    assert (result["games"], result["mean_turns"]) == (60, 2)
+
+
+def test_the_page_shows_skill_timing_and_a_replay(longgame, run, tmp_path):
+    outcome = longgame("fgo", "evaluate", run, "--games", 10, "--html", tmp_path / "page.html")
+    assert "Greedy player   wins   0.0%" in outcome.out
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    first_skill = page.split('<th scope="row">Trick</th>')[1].split("</tr>")[0]
+    cells = [cell.split(">")[1].split("<")[0] for cell in first_skill.split("<td")[1:]]
+    assert cells == ["", "1.0", "", "100"]
+    assert "Cleared on turn 2." in page
+    assert "not the game's own AI" in page
+    assert HOSTILE not in page
+
+
+def test_evaluating_needs_no_pytorch(run):
+    code = "import sys, longgame.fgo as f; f.evaluate(sys.argv[1], games=1); print(*sys.modules)"
+    result = subprocess.run([sys.executable, "-c", code, run], capture_output=True, check=True)
+    assert b"torch" not in result.stdout.split()
+
+
+def test_a_killed_run_resumes_to_the_same_weights(longgame, trap, tmp_path, monkeypatch):
+    def train(out, *options):
+        arguments = ["--quest", "Plaza", "--data", trap / "data", "--out", tmp_path / out]
+        return longgame("fgo", "train", trap / "team.toml", *arguments, *options)
+
+    def weights(out):
+        from safetensors.numpy import load_file
+
+        stored = load_file(tmp_path / out / "checkpoints" / "team.safetensors")
+        return {name: tensor.tobytes() for name, tensor in stored.items()}
+
+    def save_and_die(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("longgame.rl.export.export_team", lambda *_: ["unexported"] * 4)
+    assert train("whole", "--games", 130).status == 0
+    with monkeypatch.context() as patch:
+        save = training.save_checkpoint
+        patch.setattr(training, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(training, "save_checkpoint", save_and_die)
+        assert train("cut", "--games", 130).status != 0
+    assert weights("cut") != weights("whole")
+    assert "--resume" in longgame("fgo", "evaluate", tmp_path / "cut").errors[0]
+    assert "add --resume" in train("cut").errors[0]
+    assert "began with --seed 0" in train("cut", "--resume", "--seed", 1).errors[0]
+    assert train("cut", "--resume").status == 0
+    assert weights("cut") == weights("whole")
+    assert "finished run" in train("cut").errors[0]
+
+
+def test_a_run_is_checked_against_its_files_and_data(longgame, run, tmp_path):
+    stronger = made_up.write(tmp_path, [servant()], [[enemy(100)], [enemy(5000, atk=10**6)]])
+    assert (
+        "trained on other data"
+        in longgame("fgo", "evaluate", run, "--games", 1, "--data", stronger).err
+    )
+    other_team = fgo.Team(servant=[{"name": 1}])
+    with pytest.raises(LonggameError, match="began with another team"):
+        fgo.train(other_team, 9001, run, resume=True, games=1, data=stronger)
+
+    damaged = shutil.copytree(run, tmp_path / "copy")
+    (damaged / "picker.onnx").write_bytes(b"")
+    assert "picker.onnx: missing or damaged" in longgame("fgo", "evaluate", damaged).errors[0]
+    assert "not a Fate/Grand Order run" in longgame("fgo", "evaluate", tmp_path).errors[0]
+
+
+def test_training_refuses_an_unknown_effect_before_it_writes(tmp_path):
+    data = made_up.write(tmp_path, [servant(np=[effect("summonDragon")])], [[enemy()]])
+    with pytest.raises(LonggameError, match="summonDragon"):
+        fgo.train(fgo.Team(servant=[{"name": 1}]), 9001, tmp_path / "run", data=data)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pettingzoos_own_tests(tmp_path):
+    data = fgo.load_data(made_up.write(tmp_path, [servant()], [[enemy(1500, atk=9000)] * 2] * 2))
+    team = fgo.Team(servant=[{"name": 1}] * 4, mystic_code=1)
+    api_test(fgo.aec_env(team, 9001, data), num_cycles=100)
+    seed_test(lambda: fgo.aec_env(team, 9001, data), num_cycles=50)
+
+    env = fgo.aec_env(team, 9001, data, render_mode="ansi")
+    env.reset(seed=0)
+    before = env.observe("servant_1")["observation"]
+    with pytest.raises(LonggameError, match="not legal"):
+        env.step(27)
+    assert np.array_equal(env.observe("servant_1")["observation"], before)
+    assert "Dummy: 1,500 HP" in env.render()
