@@ -71,9 +71,8 @@ def time_battles(folder: Path) -> None:
         turns.append(battle.turn)
 
     each = seconds_each(play_first_cards, 30)
-    print(
-        f"Face cards to the end: {1 / each:.0f} battles a second, of {sum(turns) / len(turns):.0f} turns"
-    )
+    length = sum(turns) / len(turns)
+    print(f"Face cards to the end: {1 / each:.0f} battles a second, of {length:.0f} turns")
 
     battles = Battles(long)
     each = seconds_each(lambda: measure(battles, [greedy_player] * 4, 20, seed=0), 1) / 20

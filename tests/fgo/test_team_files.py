@@ -46,6 +46,7 @@ def load(data, tmp_path):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.upper(),
+        CLEAN.replace(" = ", "\u00a0=\u3000"),
         CLEAN.replace("[[servant]]\nname = 2", "[[Servant]]\nName = '2'"),
         CLEAN.replace("[10, 9, 8]", '"10/9/8"').replace("50", '"50"'),
     ],

@@ -1,4 +1,4 @@
-"""Fate/Grand Order: the real battle on the real data, FGA commands, and agents for any team."""
+"""Fate/Grand Order: the real battle on the real data, farming plans, and agents for any team."""
 
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from longgame.fgo.battle.team_files import Team, load_team
     from longgame.fgo.gamedata.catalog import GameData, load_data
     from longgame.fgo.gamedata.download import update
+    from longgame.fgo.planning.planner import Plans, plan
     from longgame.fgo.planning.simulation import ClearChance, clear_chance, simulate
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Coverage",
     "Evaluation",
     "GameData",
+    "Plans",
     "Replay",
     "Team",
     "aec_env",
@@ -28,6 +30,7 @@ __all__ = [
     "evaluate",
     "load_data",
     "load_team",
+    "plan",
     "simulate",
     "train",
     "update",
@@ -40,6 +43,7 @@ __getattr__ = lazy_exports(
         "Coverage": "longgame.fgo.battle.coverage",
         "Evaluation": "longgame.fgo.agents.evaluation",
         "GameData": "longgame.fgo.gamedata.catalog",
+        "Plans": "longgame.fgo.planning.planner",
         "Replay": "longgame.fgo.battle.replay",
         "Team": "longgame.fgo.battle.team_files",
         "aec_env": "longgame.fgo.agents.environment",
@@ -48,6 +52,7 @@ __getattr__ = lazy_exports(
         "evaluate": "longgame.fgo.agents.evaluation",
         "load_data": "longgame.fgo.gamedata.catalog",
         "load_team": "longgame.fgo.battle.team_files",
+        "plan": "longgame.fgo.planning.planner",
         "simulate": "longgame.fgo.planning.simulation",
         "train": "longgame.fgo.agents.training",
         "update": "longgame.fgo.gamedata.download",

@@ -10,7 +10,7 @@ from longgame.core.errors import LonggameError
 from longgame.core.terminal import print_json, printable
 
 app = typer.Typer(
-    help="Simulate the real Fate/Grand Order battle, and train agents for your own team.",
+    help="Plan, simulate and learn the real Fate/Grand Order battle with your own team.",
     no_args_is_help=True,
 )
 
@@ -108,6 +108,28 @@ def simulate(
         _show(fgo.simulate(team, quest, command, **shared), as_json)
     else:
         _show(fgo.clear_chance(team, quest, command, runs=runs, **shared), as_json)
+
+
+@app.command(epilog="Example: longgame fgo plan team.toml --quest 93030409 --fga farm.fga")
+def plan(
+    team: TeamArgument,
+    quest: QuestOption,
+    seconds: Annotated[
+        float, typer.Option(help="Stop searching after this long. Ctrl-C also stops it.")
+    ] = 60,
+    seed: Annotated[int, typer.Option(help="Another seed may find another plan.")] = 0,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+    fga: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a file that FGA imports.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page with damage and gauges.")
+    ] = None,
+) -> None:
+    """Find a farming plan for a team, and say how often it works."""
+    plans = fgo.plan(team, quest, seconds=seconds, seed=seed, data=data, fga=fga, html=html)
+    _show(plans, as_json)
 
 
 @app.command(epilog="Example: longgame fgo train team.toml --quest 93020209 --out runs/team")

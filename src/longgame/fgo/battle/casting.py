@@ -51,7 +51,7 @@ def _draw_set(cast: Cast, functions: Sequence[Function]) -> int | None:
         for function in functions
         if function.extras and "ActSetWeight" in function.extras
     }
-    return list(weights)[cast.battle.dice.weighted(list(weights.values()))] if weights else None
+    return cast.battle.dice.drawn(weights) if weights else None
 
 
 def _applies(cast: Cast, function: Function, drawn_set: int | None, results: _Results) -> bool:

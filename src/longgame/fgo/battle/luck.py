@@ -1,7 +1,7 @@
 """Every chance event of a battle."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self, TypeVar
 
 _Item = TypeVar("_Item")
@@ -56,6 +56,10 @@ class Dice:
                 return index
         return 0
 
+    def drawn(self, weights: Mapping[int, int]) -> int | None:
+        """One of several outcomes that exclude each other."""
+        return list(weights)[self.weighted(list(weights.values()))]
+
     def shuffled(self, items: Sequence[_Item]) -> list[_Item]:
         left = list(items)
         return [left.pop(self.below(len(left))) for _ in items]
@@ -77,3 +81,6 @@ class NoLuck(Dice):
 
     def stars(self, rate: int) -> float:
         return rate / SURE
+
+    def drawn(self, weights: Mapping[int, int]) -> int | None:
+        return next(iter(weights)) if len(weights) == 1 else None

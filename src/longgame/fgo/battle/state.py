@@ -5,7 +5,7 @@ that share the rest.
 """
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from longgame.fgo.battle.events import Event
@@ -38,6 +38,9 @@ class Matchup:
     quest: Quest
     constants: Constants
     rules: Rules
+
+    def without_enemy_turns(self) -> "Matchup":
+        return replace(self, rules=self.rules.model_copy(update={"enemy_actions": 0}))
 
 
 class Buff(NamedTuple):

@@ -61,10 +61,9 @@ def load_team(team: TeamLike) -> Team:
     if isinstance(team, Team):
         return team
     path = Path(team)
-    # TOML minds the case of keys and of `true`, and people do not.
-    text = _STRING_COMMENT_OR_REST.sub(
-        lambda part: part[1] or part[0].lower(), read_user_text(path, "team file")
-    )
+    # TOML minds the kind of a space and the case of keys and of `true`, and people do not.
+    text = re.sub("[\u00a0\u3000]", " ", read_user_text(path, "team file"))
+    text = _STRING_COMMENT_OR_REST.sub(lambda part: part[1] or part[0].lower(), text)
     table = parse_toml(text, path, 'write names in straight quotes, as in name = "Arash"')
     try:
         return Team.model_validate(table)

@@ -1,10 +1,8 @@
 """Where downloaded data and indexes live."""
 
-import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from longgame.core.cache import cache_root
 from longgame.core.errors import LonggameError
 from longgame.core.files import Format
 
@@ -13,8 +11,7 @@ POINTER_FILE = "current.json"
 
 
 def cache_folder() -> Path:
-    root = os.environ.get("LONGGAME_CACHE") or user_cache_path("longgame", appauthor=False)
-    return Path(root).absolute() / "fgo"
+    return cache_root() / "fgo"
 
 
 def downloaded_folder() -> Path:

@@ -23,7 +23,7 @@ def _no_truth_value(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else value
 
 
-Name = Annotated[str, BeforeValidator(_as_name), Field(min_length=1, max_length=200)]
+Name = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_as_name)]
 Whole = Annotated[int, BeforeValidator(_no_truth_value)]
 SkillLevel = Annotated[Whole, Field(ge=1, le=10)]
 AppendLevel = Annotated[Whole, Field(ge=0, le=10)]

@@ -1,1 +1,1 @@
-"""Plans as FGA (Fate/Grand Automata) plays them."""
+"""Plays commands as FGA (Fate/Grand Automata) does, and searches for good ones."""

@@ -1,7 +1,6 @@
 """Plays a battle as FGA would: a fixed command, whatever happens."""
 
 from collections import Counter
-from dataclasses import replace
 
 from longgame.core.errors import LonggameError
 from longgame.fgo.battle import deck, skills
@@ -54,16 +53,20 @@ def rehearse(matchup: Matchup, command: Command) -> None:
             f"the command has {written} waves, but {matchup.quest} has {waves}; put ,#, between "
             "waves, and a comma alone between the turns of one"
         )
-    peaceful = replace(matchup, rules=matchup.rules.model_copy(update={"enemy_actions": 0}))
-    battle = start(peaceful, NoLuck())
+    battle = start(matchup.without_enemy_turns(), NoLuck())
     for wave in command.waves:
         for number, turn in enumerate(wave, start=1):
             _rehearse_turn(battle, turn)
             if number == len(wave):
-                battle.enemies[:], battle.queue = [None] * SLOTS, ()
+                remove_wave(battle)
             finish_turn(battle)
             if battle.won is not None:
                 return
+
+
+def remove_wave(battle: Battle) -> None:
+    """As if the turn's cards had cleared it."""
+    battle.enemies[:], battle.queue = [None] * SLOTS, ()
 
 
 def _rehearse_turn(battle: Battle, turn: Turn) -> None:
@@ -102,6 +105,24 @@ def take_step(battle: Battle, step: Step) -> str | None:
     except NotImplementedEffect as error:
         raise NotImplementedEffect(f"{step.place}: {error}") from None
     return None
+
+
+def step_of(battle: Battle, use: SkillUse) -> Step:
+    """What FGA must press for a skill that is about to be used."""
+    skill = skills.skills_of(battle, use.user)[use.skill]
+    prompts = skills.prompts_of(skill)
+    if prompts.reserve:
+        return OrderChange(use.ally, use.option)
+    answers = []
+    if buttons := len(skills.options_of(battle, use.user, skill)):
+        colour_answers = "78" if buttons == 2 else "123"
+        plain = f"[Ch{buttons}{'ABC'[use.option]}]"
+        answers.append(colour_answers[use.option] if prompts.np_colour else plain)
+    if prompts.ally:
+        answers.append(str(use.ally + 1))
+    if any(function.type == "transformServant" for function in skill.functions):
+        answers.append("M")
+    return SkillStep(use.user, use.skill, tuple(answers))
 
 
 def _use_of(battle: Battle, step: SkillStep | OrderChange) -> SkillUse | str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from longgame.core.errors import LonggameError
+from longgame.fgo.battle.skills import MASTER
 
 _SKILL_LETTERS = "abcdefghijkl"
 _NP_DIGITS = "456"
@@ -33,6 +34,10 @@ class Step:
     place: str = field(default="", compare=False, kw_only=True)
     """Where it stands in the command, in words."""
 
+    @property
+    def taps(self) -> int:
+        return 1
+
 
 @dataclass(frozen=True)
 class SkillStep(Step):
@@ -40,6 +45,11 @@ class SkillStep(Step):
     skill: int
     answers: tuple[str, ...] = ()
     """What is pressed in its prompts, as FGA writes it."""
+
+    @property
+    def taps(self) -> int:
+        """Master skills are behind a menu, and `M` only waits."""
+        return 1 + (self.user == MASTER) + sum(answer != "M" for answer in self.answers)
 
     def __str__(self) -> str:
         answers = "".join(self.answers)
@@ -51,6 +61,11 @@ class SkillStep(Step):
 class OrderChange(Step):
     front: int
     reserve: int
+
+    @property
+    def taps(self) -> int:
+        """The menu, the skill, the two servants, and the button that confirms."""
+        return 5
 
     def __str__(self) -> str:
         return f"x{self.front + 1}{self.reserve + 1}"
@@ -71,6 +86,11 @@ class Turn:
     nps: tuple[int, ...] = ()
     cards_before: int = 0
 
+    @property
+    def taps(self) -> int:
+        """Before the cards, which always take the same."""
+        return sum(step.taps for step in self.steps)
+
     def __str__(self) -> str:
         attack = f"n{self.cards_before}" if self.cards_before else ""
         attack += "".join(_NP_DIGITS[slot] for slot in self.nps)
@@ -84,6 +104,10 @@ class Command:
     @property
     def turns(self) -> int:
         return sum(map(len, self.waves))
+
+    @property
+    def taps(self) -> int:
+        return sum(turn.taps for wave in self.waves for turn in wave)
 
     def turn(self, wave: int, index: int) -> Turn:
         """A turn with no entry gets no skills and no NPs."""

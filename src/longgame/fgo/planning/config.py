@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from longgame.core.errors import LonggameError
+from longgame.core.files import write_text
 from longgame.core.terminal import warn
 from longgame.core.user_files import read_user_text, suggestion
 from longgame.fgo.planning.command import Command, parse_command
@@ -16,6 +17,7 @@ _Value = TypeVar("_Value")
 
 # A colour's initial, after W where the enemy is weak to the card and R where it resists it.
 DEFAULT_CARD_PRIORITY = ("WB", "WA", "WQ", "B", "A", "Q", "RB", "RA", "RQ")
+_SIGNATURE = "Planned by longgame:"
 _BRAVE_MODES = {"none": "None", "withnp": "WithNP", "avoid": "Avoid"}
 _TRUTHS = {"t": True, "true": True, "f": False, "false": False}
 
@@ -62,6 +64,33 @@ def read_config(file: str | os.PathLike[str]) -> Config:
         warn(f"{path}: {setting} is on, and is not simulated; the phone may play otherwise")
     command = parse_command(table["autoskill_cmd"], f"{path}: autoskill_cmd")
     return Config(command, _priorities(table, path))
+
+
+def write_config(path: Path, command: str, name: str, notes: str) -> None:
+    """With the default priorities spelt out. It replaces an earlier plan, but no other file."""
+    check_config_path(path)
+    table = {
+        "autoskill_name": name,
+        "autoskill_cmd": command,
+        "autoskill_notes": f"{_SIGNATURE} {notes}",
+        "card_priority": ", ".join(DEFAULT_CARD_PRIORITY),
+        "use_servant_priority": False,
+        "auto_choose_target": False,
+    }
+    write_text(path, json.dumps(table, indent=1) + "\n")
+
+
+def check_config_path(path: Path) -> None:
+    """Refuse a path that `write_config` would refuse, before any long work is done for it."""
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(4096)
+        # A config that has been through FGA keeps the notes, but holds the player's own settings.
+        if not start or (_SIGNATURE.encode() in start and b"support_" not in start):
+            return
+    raise LonggameError(f"{path}: exists and is not a plan of longgame's; name another file")
 
 
 def _is_on(value: object) -> bool:
