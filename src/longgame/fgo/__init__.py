@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from longgame.fgo.battle.team_files import Team, load_team
     from longgame.fgo.gamedata.catalog import GameData, load_data
     from longgame.fgo.gamedata.download import update
-    from longgame.fgo.planning.planner import Plans, plan
+    from longgame.fgo.planning.planner import plan
+    from longgame.fgo.planning.plans import Plans
     from longgame.fgo.planning.simulation import ClearChance, clear_chance, simulate
 
 __all__ = [
@@ -43,7 +44,7 @@ __getattr__ = lazy_exports(
         "Coverage": "longgame.fgo.battle.coverage",
         "Evaluation": "longgame.fgo.agents.evaluation",
         "GameData": "longgame.fgo.gamedata.catalog",
-        "Plans": "longgame.fgo.planning.planner",
+        "Plans": "longgame.fgo.planning.plans",
         "Replay": "longgame.fgo.battle.replay",
         "Team": "longgame.fgo.battle.team_files",
         "aec_env": "longgame.fgo.agents.environment",

@@ -1,6 +1,7 @@
 """Plays a battle as FGA would: a fixed command, whatever happens."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from longgame.core.errors import LonggameError
 from longgame.fgo.battle import deck, skills
@@ -26,13 +27,14 @@ _BUTTON_ANSWERS = {
 }
 
 
-def play_config(battle: Battle, config: Config) -> None:
-    """Play until the battle ends or the command's turns are used up.
+def play_config(battle: Battle, config: Config) -> Counter[int]:
+    """Play until the battle ends or the command's turns are used up; return each wave's turns.
 
     Like FGA, this taps on past a skill that bad luck has made unusable.
     """
     turns_in_wave: Counter[int] = Counter()
-    while battle.won is None and battle.turn <= config.command.turns:
+    last_turn = config.command.turns
+    while battle.won is None and battle.turn <= last_turn:
         wave = battle.wave - 1
         turn = config.command.turn(wave, turns_in_wave[wave])
         turns_in_wave[wave] += 1
@@ -40,44 +42,53 @@ def play_config(battle: Battle, config: Config) -> None:
             if cause := take_step(battle, step):
                 battle.tell(Remark(f"{step} does nothing: {cause}"))
         play_turn(battle, attack_of(battle, turn, config.priorities_of(wave)))
+    return turns_in_wave
 
 
 def rehearse(matchup: Matchup, command: Command) -> None:
-    """Refuse a command that fails even if all goes as its author meant.
-
-    In the rehearsal, every NP is ready, enemies do nothing, and each wave lasts as it is written.
-    """
+    """Refuse a command that fails even if all goes as its author meant."""
     written, waves = len(command.waves), len(matchup.quest.waves)
     if written > waves:
         raise LonggameError(
             f"the command has {written} waves, but {matchup.quest} has {waves}; put ,#, between "
             "waves, and a comma alone between the turns of one"
         )
+    turns = (turn for wave in command.waves for turn in wave)
+    for battle, turn in zip(rehearsal(matchup, map(len, command.waves)), turns, strict=False):
+        for step in turn.steps:
+            skills.meet_demands(battle)
+            if cause := take_step(battle, step):
+                raise LonggameError(f"{step.place}: {cause}; correct the command")
+        rehearse_nps(battle, turn.nps)
+
+
+def rehearsal(matchup: Matchup, wave_lengths: Iterable[int]) -> Iterator[Battle]:
+    """A battle at the start of each turn, for the caller to use skills and NPs in.
+
+    Enemies do nothing, and each wave lasts as long as it is told to.
+    """
     battle = start(matchup.without_enemy_turns(), NoLuck())
-    for wave in command.waves:
-        for number, turn in enumerate(wave, start=1):
-            _rehearse_turn(battle, turn)
-            if number == len(wave):
+    for length in wave_lengths:
+        for number in range(1, length + 1):
+            for enemy in battle.side(enemy=True):
+                enemy.hp = _ENDLESS_HP
+            yield battle
+            if number == length:
                 remove_wave(battle)
             finish_turn(battle)
             if battle.won is not None:
                 return
 
 
+def rehearse_nps(battle: Battle, slots: Iterable[int]) -> None:
+    """Fire them as if they were ready."""
+    skills.meet_demands(battle)
+    play_cards(battle, [Card(slot, NP) for slot in slots])
+
+
 def remove_wave(battle: Battle) -> None:
     """As if the turn's cards had cleared it."""
     battle.enemies[:], battle.queue = [None] * SLOTS, ()
-
-
-def _rehearse_turn(battle: Battle, turn: Turn) -> None:
-    for enemy in battle.side(enemy=True):
-        enemy.hp = _ENDLESS_HP
-    for step in turn.steps:
-        skills.meet_demands(battle)
-        if cause := take_step(battle, step):
-            raise LonggameError(f"{step.place}: {cause}; correct the command")
-    skills.meet_demands(battle)
-    play_cards(battle, [Card(slot, NP) for slot in turn.nps])
 
 
 def enemy_slot(battle: Battle, position: int) -> int:
@@ -95,7 +106,7 @@ def take_step(battle: Battle, step: Step) -> str | None:
             battle.tell(Remark(f"{step} selects nobody, so the target stays"))
         return None
     assert isinstance(step, SkillStep | OrderChange)
-    use = _use_of(battle, step)
+    use = skill_use_of(battle, step)
     if isinstance(use, str):
         return use
     if cause := skills.hindrance(battle, use):
@@ -125,7 +136,7 @@ def step_of(battle: Battle, use: SkillUse) -> Step:
     return SkillStep(use.user, use.skill, tuple(answers))
 
 
-def _use_of(battle: Battle, step: SkillStep | OrderChange) -> SkillUse | str:
+def skill_use_of(battle: Battle, step: SkillStep | OrderChange) -> SkillUse | str:
     """What the step presses, or why it does not fit the skill."""
     if isinstance(step, OrderChange):
         third = battle.matchup.master_skills[_ORDER_CHANGE_SKILL:]

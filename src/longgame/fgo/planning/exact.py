@@ -1,86 +1,108 @@
-"""For a team with few choices: the sure plan with the fewest taps, or proof that there is none."""
+"""The sure plan with the fewest taps, or proof that there is none.
 
-from collections.abc import Callable
-from itertools import permutations, product
-from math import prod
+This is Dijkstra's search, a skill or an attack at a time, so it tries skills in every order. It
+visits each state once, drops a turn that leaves its wave standing, and skips idle skills.
+"""
 
-from longgame.fgo.battle.attacks import CHAIN_LENGTH, ready_nps
-from longgame.fgo.planning.judge import Judge, Outcome, Position, Prepared, Verdict
-from longgame.fgo.planning.schedules import UNSET, Action, Space
+import heapq
+from collections.abc import Callable, Hashable, Iterator
+from itertools import count, permutations, product
+from typing import NamedTuple
 
-_MOST_SETS_OF_SKILLS = 200
-_NO_LIMIT = 10**6
-
-
-def is_small(space: Space) -> bool:
-    return all(
-        prod(1 + len(space.aims(key, wave)) for key in space.skills) <= _MOST_SETS_OF_SKILLS
-        for wave in range(space.waves)
-    )
-
-
-class ExactSearch:
-    """Depth first, one wave a turn. `tick` is called often, and may raise to stop the search."""
-
-    def __init__(self, judge: Judge, tick: Callable[[], None]) -> None:
-        self._judge = judge
-        self._tick = tick
-        self._sets = [_sets_of_skills(judge.space, wave) for wave in range(judge.space.waves)]
-        self._cheapest: dict[Position, list[Outcome]] = {}
-        self._needs_at_least: dict[Position, int] = {}
-
-    def best(self) -> Verdict | None:
-        outcomes = self._finish(self._judge.opening, _NO_LIMIT)
-        return None if outcomes is None else Verdict.of(outcomes)
-
-    def _finish(self, position: Position, limit: int) -> list[Outcome] | None:
-        """The cheapest way to win from here, if it takes fewer taps than `limit`."""
-        if position.battle.won is not None:
-            return [] if position.battle.won and limit > 0 else None
-        if known := self._cheapest.get(position):
-            return known if _taps(known) < limit else None
-        if self._needs_at_least.get(position, 0) >= limit:
-            return None
-
-        best = None
-        for actions in self._sets[position.battle.wave - 1]:
-            if len(actions) >= limit:  # each takes a tap or more, and larger sets come later
-                break
-            self._tick()
-            prepared = self._judge.prepare(position, actions)
-            for outcome in self._clearing(prepared) if prepared.used == actions else ():
-                rest = self._finish(outcome.following, limit - outcome.turn.taps)
-                if rest is not None:
-                    best = [outcome, *rest]
-                    limit = _taps(best)
-        if best:
-            self._cheapest[position] = best
-        else:
-            self._needs_at_least[position] = limit
-        return best
-
-    def _clearing(self, prepared: Prepared) -> list[Outcome]:
-        battle = prepared.battle
-        ready = [unit.number for card in ready_nps(battle) if (unit := battle.front[card.slot])]
-        orders = [one for size in range(CHAIN_LENGTH + 1) for one in permutations(ready, size)]
-        if any(battle.enemies):
-            orders.remove(())
-        others = [at for at, enemy in enumerate(battle.enemies) if enemy and at != battle.target]
-        if not any(_aims_at_one_enemy(self._judge.space, member) for member in ready):
-            others = []
-        outcomes = (self._judge.attack(prepared, *one) for one in product(orders, [UNSET, *others]))
-        return [outcome for outcome in outcomes if not outcome.shortfall]
+from longgame.fgo.battle.attacks import CHAIN_LENGTH, current_np, ready_nps
+from longgame.fgo.battle.skills import SkillUse
+from longgame.fgo.battle.state import Battle
+from longgame.fgo.planning.autoplay import step_of
+from longgame.fgo.planning.judge import Judge, Outcome, Prepared, Verdict, essence
+from longgame.fgo.planning.pressing import Pressed, aiming, press, use_of
+from longgame.fgo.planning.schedules import UNSET, Action
 
 
-def _aims_at_one_enemy(space: Space, member: int) -> bool:
-    np = space.matchup.team[member].np
-    return bool(np and any(function.target == "enemy" for function in np.by_overcharge[0]))
+class Proof(NamedTuple):
+    best: Verdict | None
+    """None if no plan is sure."""
 
 
-def _sets_of_skills(space: Space, wave: int) -> list[tuple[Action, ...]]:
-    choices = product(*([None, *space.aims(key, wave)] for key in space.skills))
-    return sorted((tuple(sorted(filter(None, chosen))) for chosen in choices), key=len)
+class _Node(NamedTuple):
+    battle: Battle | None
+    """None once the quest is won."""
+    earlier: tuple[Outcome, ...] = ()
+    pressed: Pressed = Pressed()
 
 
-def _taps(outcomes: list[Outcome]) -> int:
-    return sum(outcome.turn.taps for outcome in outcomes)
+class _Skill(NamedTuple):
+    action: Action
+    use: SkillUse
+
+
+class _Attack(NamedTuple):
+    nps: tuple[int, ...]
+    target: int
+
+
+def search_exactly(judge: Judge, most_states: int, tick: Callable[[], None]) -> Proof | None:
+    """One wave a turn. None if it takes more than `most_states`.
+
+    `judge` is a strict one. `tick` is called often, and may raise to stop the search.
+    """
+    most_states += judge.states
+    # A choice is played only when it leaves the queue. Of equals, the newest goes first.
+    queue: list[tuple[int, int, int, _Node, _Skill | _Attack]] = []
+    ages = count(0, -1)
+    seen: set[Hashable] = set()
+    node: _Node | None = _Node(judge.opening.battle)
+    taps = nps = 0
+    while judge.states < most_states:
+        if node and not node.battle:
+            return Proof(Verdict.of(node.earlier))
+        if node and node.battle and (key := essence(node.battle)) not in seen:
+            seen.add(key)
+            for more_taps, choice in _choices(judge, node.battle):
+                more_nps = len(choice.nps) if isinstance(choice, _Attack) else 0
+                heapq.heappush(queue, (taps + more_taps, nps + more_nps, next(ages), node, choice))
+        if not queue:
+            return Proof(None)
+        tick()
+        taps, nps, _, parent, choice = heapq.heappop(queue)
+        node = _after(judge, parent, choice)
+    return None
+
+
+def _choices(judge: Judge, battle: Battle) -> Iterator[tuple[int, _Skill | _Attack]]:
+    """Each with its taps."""
+    for key in judge.space.skills:
+        for action in judge.space.aims(key, battle.wave - 1):
+            if use := use_of(battle, action):
+                taps = len(aiming(battle, action.enemy)) + step_of(battle, use).taps
+                yield taps, _Skill(action, use)
+
+    ready = [unit for card in ready_nps(battle) if (unit := battle.front[card.slot])]
+    functions = [
+        function
+        for unit in ready
+        if (np := current_np(battle, unit))
+        for function in np.by_overcharge[0]
+    ]
+    targets = [UNSET]
+    if any(function.target == "enemy" for function in functions):
+        targets += [slot for slot in range(len(battle.enemies)) if aiming(battle, slot)]
+    members = [unit.number for unit in ready]
+    for size in range(1 if battle.wave_hp() else 0, CHAIN_LENGTH + 1):
+        for order, target in product(permutations(members, size), targets):
+            yield len(aiming(battle, target)), _Attack(order, target)
+
+
+def _after(judge: Judge, node: _Node, choice: _Skill | _Attack) -> _Node | None:
+    """None if the choice leads to no sure plan."""
+    assert node.battle
+    if isinstance(choice, _Skill):
+        battle = node.battle.copy()
+        steps = node.pressed.steps + press(battle, *choice)
+        judge.states += 1
+        return _Node(battle, node.earlier, Pressed(steps, (*node.pressed.actions, choice.action)))
+
+    outcome = judge.attack(Prepared(node.battle, node.pressed), *choice)
+    has_fallen = not outcome.following and node.battle.wave < judge.space.waves
+    if outcome.shortfall or has_fallen:
+        return None
+    return _Node(outcome.following and outcome.following.battle, (*node.earlier, outcome))

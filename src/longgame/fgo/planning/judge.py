@@ -1,6 +1,6 @@
 """Plays schedules at the worst roll, with no luck and no face cards, and remembers every turn.
 
-A wave that survives is removed all the same, so that the turns after it can be judged too.
+A wave that survives its last turn is removed all the same, so that later turns can be judged too.
 """
 
 import math
@@ -8,16 +8,16 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from longgame.fgo.battle import skills
 from longgame.fgo.battle.attacks import is_np_ready, play_cards
 from longgame.fgo.battle.deck import NP, Card
 from longgame.fgo.battle.luck import NoLuck
-from longgame.fgo.battle.skills import MASTER, SkillUse
 from longgame.fgo.battle.state import FULL_GAUGE, Battle, Unit
 from longgame.fgo.battle.turns import finish_turn, start
-from longgame.fgo.planning.autoplay import enemy_slot, remove_wave, step_of
-from longgame.fgo.planning.command import Command, EnemyChoice, Step, Turn
-from longgame.fgo.planning.schedules import THE_MASTER, UNSET, Action, Move, Schedule, Space
+from longgame.fgo.planning.autoplay import remove_wave
+from longgame.fgo.planning.command import Command, Turn
+from longgame.fgo.planning.pressing import Pressed, aim, press_all, slot_of
+from longgame.fgo.planning.schedules import UNSET, Action, Move, Schedule, Space, ends_its_wave
+from longgame.fgo.planning.scripts import Script, command_of
 
 # What any shortfall costs beside its size, so that mending one outweighs shrinking two.
 _FLAW = 0.04
@@ -37,9 +37,8 @@ class Prepared:
     """After a turn's skills."""
 
     battle: Battle
-    steps: tuple[Step, ...]
-    used: tuple[Action, ...]
-    outcomes: dict[tuple[tuple[int, ...], int], "Outcome"] = field(default_factory=dict)
+    pressed: Pressed
+    outcomes: dict[tuple[tuple[int, ...], int, bool], "Outcome"] = field(default_factory=dict)
 
 
 class Outcome(NamedTuple):
@@ -47,35 +46,37 @@ class Outcome(NamedTuple):
     move: Move
     """Without whatever did nothing."""
     shortfall: float
-    """0 if the wave is surely cleared."""
-    following: Position
+    """0 if the turn surely does what is asked of it."""
+    following: Position | None
+    """None if the battle is over."""
 
 
 class Verdict(NamedTuple):
     shortfall: float
     taps: int
-    nps: int
-    command: Command
-    schedule: Schedule
-    """Without whatever did nothing."""
-    short_waves: tuple[int, ...]
+    outcomes: tuple[Outcome, ...]
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome], unreached: int = 0) -> "Verdict":
-        turns = [outcome.turn for outcome in outcomes] + [Turn()] * unreached
-        command = Command(tuple((turn,) for turn in turns))
-        return cls(
-            sum(outcome.shortfall for outcome in outcomes) + _DEFEAT * unreached,
-            command.taps,
-            sum(len(outcome.move.nps) for outcome in outcomes),
-            command,
-            tuple(outcome.move for outcome in outcomes) + (Move(),) * unreached,
-            tuple(wave for wave, outcome in enumerate(outcomes) if outcome.shortfall),
-        )
+    def of(cls, outcomes: Sequence[Outcome]) -> "Verdict":
+        shortfall = sum(outcome.shortfall for outcome in outcomes)
+        return cls(shortfall, sum(outcome.turn.taps for outcome in outcomes), tuple(outcomes))
 
     @property
     def rank(self) -> tuple[float, int, int]:
-        return self.shortfall, self.taps, self.nps
+        """Lower is better. Each NP's film takes time, so their number breaks ties."""
+        return self.shortfall, self.taps, sum(len(one.move.nps) for one in self.outcomes)
+
+    @property
+    def schedule(self) -> Schedule:
+        return tuple(outcome.move for outcome in self.outcomes)
+
+    @property
+    def command(self) -> Command:
+        return command_of(self.schedule, [outcome.turn for outcome in self.outcomes])
+
+    @property
+    def script(self) -> Script:
+        return Script(self.schedule, self.command)
 
 
 class Judge:
@@ -101,139 +102,103 @@ class Judge:
 
     def verdict_within(self, schedule: Schedule, worst: float) -> Verdict | None:
         """None as soon as the shortfall passes `worst`."""
-        position, outcomes = self.opening, []
-        for move in schedule:
-            if position.battle.won is not None:
-                break
-            outcomes.append(
-                self.attack(self.prepare(position, move.actions), move.nps, move.target)
-            )
-            position = outcomes[-1].following
-            worst -= outcomes[-1].shortfall
-            if worst < 0:
+        position: Position | None = self.opening
+        outcomes: list[Outcome] = []
+        shortfall = 0.0
+        for turn, move in enumerate(schedule):
+            if position and position.battle.wave == move.wave + 1:
+                prepared = self._prepare(position, move.actions)
+                is_last = ends_its_wave(schedule, turn)
+                outcome = self.attack(prepared, move.nps, move.target, is_last=is_last)
+                position = outcome.following
+            elif move.wave > outcomes[-1].move.wave:
+                outcome = Outcome(Turn(), Move(move.wave), _DEFEAT, None)
+            else:
+                continue  # its wave fell to an earlier turn
+            outcomes.append(outcome)
+            shortfall += outcome.shortfall
+            if shortfall > worst:
                 return None
-        return Verdict.of(outcomes, unreached=len(schedule) - len(outcomes))
+        return Verdict.of(outcomes)
 
-    def prepare(self, position: Position, actions: tuple[Action, ...]) -> Prepared:
-        """Use those of `actions` that can be used."""
+    def _prepare(self, position: Position, actions: tuple[Action, ...]) -> Prepared:
         if actions not in position.prepared:
             battle = position.battle.copy()
-            waiting = sorted(actions, key=lambda action: self._precedence(action, actions))
-            steps: list[Step] = []
-            while ready := _first_usable(battle, waiting):
-                action, use = ready
-                waiting.remove(action)
-                steps += _aim_at(battle, action.enemy)
-                steps.append(step_of(battle, use))
-                skills.use_skill(battle, use)
-                self.states += 1
-            used = tuple(action for action in actions if action not in waiting)
-            position.prepared[actions] = Prepared(battle, tuple(steps), used)
+            pressed = press_all(self.space, battle, actions)
+            self.states += len(pressed.actions)
+            known = position.prepared.setdefault(pressed.actions, Prepared(battle, pressed))
+            position.prepared[actions] = known
         return position.prepared[actions]
 
-    def _precedence(self, action: Action, actions: Sequence[Action]) -> int:
-        """Spend before charging, use a skill before its cooldown is cut, and help the whole party
-        after an order change, unless the helper is the one who leaves."""
-        space = self.space
-        if space.is_order_change(action):
-            return 3
-        functions = space.all_skills[action.owner, action.skill].functions
-        types = {function.type for function in functions}
-        leavers = [other.ally for other in actions if space.is_order_change(other)]
-        if "shortenSkill" in types:
-            return 2
-        helps_all = any(function.target in ("ptAll", "ptOther") for function in functions)
-        if helps_all and leavers and action.owner not in leavers:
-            return 4
-        return 0 if types & {"lossNp", "gainNpFromTargets", "subState"} else 1
+    def attack(
+        self, prepared: Prepared, nps: tuple[int, ...], target: int, *, is_last: bool = True
+    ) -> Outcome:
+        """A wave's last turn must clear it."""
+        nps = tuple(member for member in nps if self._would_fire(prepared.battle, member))
+        key = nps, target, is_last
+        if key not in prepared.outcomes:
+            prepared.outcomes[key] = self._attack(prepared, *key)
+        return prepared.outcomes[key]
 
-    def attack(self, prepared: Prepared, nps: tuple[int, ...], target: int) -> Outcome:
-        if (nps, target) not in prepared.outcomes:
-            prepared.outcomes[nps, target] = self._attack(prepared, nps, target)
-        return prepared.outcomes[nps, target]
+    def _would_fire(self, battle: Battle, member: int) -> bool:
+        slot = slot_of(battle, member)
+        unit = None if slot is None else battle.front[slot]
+        return bool(unit and (self.lenient or unit.gauge >= FULL_GAUGE))
 
-    def _attack(self, prepared: Prepared, nps: tuple[int, ...], target: int) -> Outcome:
+    def _attack(
+        self, prepared: Prepared, nps: tuple[int, ...], target: int, is_last: bool
+    ) -> Outcome:
         battle = prepared.battle.copy()
         self.states += 1
-        aiming = _aim_at(battle, target)
-        shortfall, slots, fired = 0.0, [], []
-        for member in nps:
-            slot = _slot_of(battle, member)
-            if slot is None or not (unit := battle.front[slot]):
-                continue
-            gap = self._lend_gauge(unit)
-            if is_np_ready(battle, unit):
-                shortfall += gap
-                slots.append(slot)
-                fired.append(member)
-        play_cards(battle, [Card(slot, NP) for slot in slots])
-        if hp_left := battle.wave_hp():
-            scale = self._wave_hp[battle.wave - 1] if self.lenient else max(self._wave_hp)
+        wave = battle.wave - 1
+        aiming = aim(battle, target)
+        slot_by_member, shortfall = _charged(battle, nps)
+        play_cards(battle, [Card(slot, NP) for slot in slot_by_member.values()])
+        if is_last and (hp_left := battle.wave_hp()):
+            scale = self._wave_hp[wave] if self.lenient else max(self._wave_hp)
             shortfall += _FLAW + hp_left / scale
-        remove_wave(battle)
+            remove_wave(battle)
+        turn = Turn(prepared.pressed.steps + aiming, tuple(slot_by_member.values()))
+        actions = tuple(sorted(prepared.pressed.actions))
+        move = Move(wave, actions, tuple(slot_by_member), target if aiming else UNSET)
+        return Outcome(turn, move, shortfall, self._following(battle))
+
+    def _following(self, battle: Battle) -> Position | None:
+        if battle.wave == self.space.waves and not battle.wave_hp():
+            return None
         finish_turn(battle)
-        following = self._positions.setdefault(_key(battle), Position(battle))
-        turn = Turn((*prepared.steps, *aiming), tuple(slots))
-        move = Move(prepared.used, tuple(fired), target if aiming else UNSET)
-        return Outcome(turn, move, shortfall, following)
-
-    def _lend_gauge(self, unit: Unit) -> float:
-        if not self.lenient or unit.gauge >= FULL_GAUGE:
-            return 0.0
-        gap, unit.gauge = FULL_GAUGE - unit.gauge, FULL_GAUGE
-        return _FLAW + gap / FULL_GAUGE
+        if battle.won is not None:
+            return None
+        return self._positions.setdefault(essence(battle), Position(battle))
 
 
-def _slot_of(battle: Battle, member: int) -> int | None:
-    for slot, unit in enumerate(battle.front):
-        if unit and unit.number == member:
-            return slot
-    return None
+def _charged(battle: Battle, members: Sequence[int]) -> tuple[dict[int, int], float]:
+    """Fill their gauges. Return the slots of those who can then fire, and the cost of the loan."""
+    slot_by_member, shortfall = {}, 0.0
+    for member in members:
+        slot = slot_of(battle, member)
+        if slot is not None and (unit := battle.front[slot]):
+            gap = max(FULL_GAUGE - unit.gauge, 0)
+            unit.gauge += gap
+            if is_np_ready(battle, unit):
+                slot_by_member[member] = slot
+                shortfall += _FLAW + gap / FULL_GAUGE if gap else 0
+            else:
+                unit.gauge -= gap
+    return slot_by_member, shortfall
 
 
-def _first_usable(battle: Battle, actions: Sequence[Action]) -> tuple[Action, SkillUse] | None:
-    for action in actions:
-        use = _use_of(battle, action)
-        if use and not skills.hindrance(battle, use):
-            return action, use
-    return None
-
-
-def _use_of(battle: Battle, action: Action) -> SkillUse | None:
-    user = MASTER if action.owner == THE_MASTER else _slot_of(battle, action.owner)
-    ally = 0 if action.ally == UNSET else _slot_of(battle, action.ally)
-    if user is None or ally is None or skills.cooldowns_of(battle, user)[action.skill]:
-        return None
-    skill = skills.skills_of(battle, user)[action.skill]
-    if not skills.prompts_of(skill).reserve:
-        return SkillUse(user, action.skill, ally, action.option)
-    reserves = [unit.number for unit in battle.reserves]
-    if action.option not in reserves:
-        return None
-    return SkillUse(user, action.skill, ally, reserves.index(action.option))
-
-
-def _aim_at(battle: Battle, slot: int) -> list[Step]:
-    if slot in (UNSET, battle.target) or not battle.enemies[slot]:
-        return []
-    battle.target = slot
-    return [EnemyChoice(enemy_slot(battle, slot))]
-
-
-def _key(battle: Battle) -> Hashable:
-    """All that the turns to come depend on."""
-    units = tuple(
-        unit
-        and (
-            unit.number,
-            unit.fighter,
-            unit.hp,
-            unit.gauge,
-            unit.cooldowns,
-            unit.clock,
-            unit.buffs.all,
-        )
-        for unit in (*battle.front, *battle.reserves, *battle.enemies)
+def essence(battle: Battle) -> Hashable:
+    """All that skills and NPs from here on depend on."""
+    units = (*battle.front, *battle.reserves, *battle.enemies)
+    return (
+        tuple(unit and _essence_of_unit(unit) for unit in units),
+        (battle.wave, battle.clock, len(battle.queue), battle.target),
+        (int(battle.stars), battle.master_cooldowns, battle.field_changes),
     )
-    rest = battle.wave, battle.won, int(battle.stars), battle.master_cooldowns, battle.field_changes
-    return units, rest
+
+
+def _essence_of_unit(unit: Unit) -> Hashable:
+    """The order in which buffs came is left out, so that skills that commute give one state."""
+    buffs = sorted(unit.buffs.all, key=lambda buff: id(buff.function))
+    return unit.number, unit.fighter, unit.hp, unit.gauge, unit.cooldowns, unit.clock, tuple(buffs)

@@ -1,17 +1,19 @@
-"""A plan in words and figures: what to press, what the NPs deal, and what falls short."""
+"""A script wave by wave: what to press, what its NPs deal, and what falls short."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from longgame.fgo.battle.attacks import current_np, play_cards
+from longgame.fgo.battle.attacks import play_cards, ready_nps
 from longgame.fgo.battle.deck import NP, Card
-from longgame.fgo.battle.events import Event, SkillUsed
 from longgame.fgo.battle.luck import HIGHEST_ROLL, LOWEST_ROLL, NoLuck
-from longgame.fgo.battle.state import FULL_GAUGE, Battle, Matchup
+from longgame.fgo.battle.state import FULL_GAUGE, Battle, Matchup, Unit
 from longgame.fgo.battle.turns import finish_turn, start
 from longgame.fgo.gamedata.names import class_name
 from longgame.fgo.planning.autoplay import remove_wave, take_step
-from longgame.fgo.planning.command import Command, EnemyChoice, SkillStep, Step, Turn
+from longgame.fgo.planning.command import Turn
+from longgame.fgo.planning.instructions import Steps, instructions
+from longgame.fgo.planning.schedules import Move, by_wave, has_damaging_np
+from longgame.fgo.planning.scripts import Script
 
 
 class EnemyOutline(NamedTuple):
@@ -21,98 +23,111 @@ class EnemyOutline(NamedTuple):
     most_damage: int
 
 
+class Gauge(NamedTuple):
+    name: str
+    percent: int
+
+
+class TurnOutline(NamedTuple):
+    first: int
+    """Within its wave, from 1. Like turns in a row share one outline."""
+    last: int
+    steps: Steps
+    gauges: tuple[Gauge, ...]
+    """Afterwards, at the worst roll; empty if the wave has fallen before it."""
+
+    @property
+    def heading(self) -> str:
+        turns = f"turns {self.first} to {self.last}" if self.last > self.first else None
+        return f"If the wave lasts, its {turns or f'turn {self.first}'}"
+
+
 @dataclass(frozen=True)
 class WaveOutline:
     """Its figures are for the NPs alone, with no lucky effect and no face card."""
 
-    steps: tuple[str, ...]
+    turns: tuple[TurnOutline, ...]
     enemies: tuple[EnemyOutline, ...]
-    gauges: tuple[tuple[str, int], ...]
-    """Each front servant's after the turn, in whole percent, at the worst roll."""
     shortfalls: tuple[str, ...]
 
 
-class _Played(NamedTuple):
-    steps: list[str]
-    enemies: list[tuple[str, int, int]]
-    gauges: list[tuple[str, int]]
-    shortfalls: list[str]
+@dataclass
+class _Played:
+    damage: list[int] = field(default_factory=list)
+    """To each of the wave's enemies."""
+    gauges: list[tuple[Gauge, ...]] = field(default_factory=list)
+    shortfalls: list[str] = field(default_factory=list)
 
 
-def outline(matchup: Matchup, core: Command, final: Command) -> tuple[WaveOutline, ...]:
-    """`core` has one turn a wave. `final` is the same, with whatever helps its face cards."""
-    worst, best = (_play(matchup, core, roll) for roll in (LOWEST_ROLL, HIGHEST_ROLL))
-    return tuple(
-        WaveOutline(
-            steps=(*low.steps, _cards_in_words(turns[0], core_turns[0])),
-            enemies=tuple(
-                EnemyOutline(*enemy, max(enemy[2], lucky[2]))
-                for enemy, lucky in zip(low.enemies, high.enemies, strict=False)
-            ),
-            gauges=tuple(low.gauges),
-            shortfalls=tuple(low.shortfalls),
+def outline(matchup: Matchup, script: Script) -> tuple[WaveOutline, ...]:
+    worst, best = (_play(matchup, script, roll) for roll in (LOWEST_ROLL, HIGHEST_ROLL))
+    outlines = []
+    for wave, steps, low, high in zip(
+        matchup.quest.waves, instructions(matchup, script), worst, best, strict=True
+    ):
+        enemies = tuple(
+            EnemyOutline(f"{enemy.name} ({class_name(enemy.class_id)})", enemy.hp, *sorted(dealt))
+            for enemy, *dealt in zip(wave.enemies, low.damage, high.damage, strict=True)
         )
-        for low, high, turns, core_turns in zip(worst, best, final.waves, core.waves, strict=False)
-    )
+        outlines.append(WaveOutline(_merged(steps, low), enemies, tuple(low.shortfalls)))
+    return tuple(outlines)
 
 
-def _cards_in_words(final: Turn, core: Turn) -> str:
-    if final.cards_before:
-        return f"Pick {final.cards_before} face card{'s' * (final.cards_before > 1)} before that"
-    if final.nps != core.nps:
-        return "Fire any other NP that is ready, and fill up with face cards"
-    return "Fill up with face cards" if final.nps else "Attack with face cards"
+def _merged(turns: list[Steps], played: _Played) -> tuple[TurnOutline, ...]:
+    merged: list[TurnOutline] = []
+    for number, steps in enumerate(turns, start=1):
+        if number > 2 and steps == merged[-1].steps:
+            merged[-1] = merged[-1]._replace(last=number)
+        else:
+            gauges = played.gauges[number - 1] if number <= len(played.gauges) else ()
+            merged.append(TurnOutline(number, number, steps, gauges))
+    return tuple(merged)
 
 
-def _play(matchup: Matchup, command: Command, roll: int) -> list[_Played]:
+def _play(matchup: Matchup, script: Script, roll: int) -> list[_Played]:
     battle = start(matchup.without_enemy_turns(), NoLuck(roll))
-    return [_play_wave(battle, turn) for (turn,) in command.waves if battle.won is None]
+    waves = zip(matchup.quest.waves, by_wave(script.schedule), script.command.waves, strict=True)
+    played = []
+    for number, (wave, moves, turns) in enumerate(waves, start=1):
+        result, met = _Played(), {}
+        # Turns of face cards and chance NPs at a wave's end add nothing that is sure.
+        sure_turns = max([1, *(at for at, one in enumerate(moves, 1) if one.actions or one.nps)])
+        hp_left = sum(enemy.hp for enemy in wave.enemies)
+        for at in range(sure_turns):
+            if battle.won is None and battle.wave == number:
+                met |= {unit.fighter: unit for unit in battle.side(enemy=True)}
+                result.shortfalls += _play_turn(battle, moves[at], turns[at])
+                hp_left = battle.wave_hp()
+                if at + 1 == sure_turns:
+                    remove_wave(battle)
+                finish_turn(battle)
+                result.gauges.append(tuple(map(_gauge, battle.side(enemy=False))))
+        if hp_left:
+            result.shortfalls.append(f"wave {number}: {hp_left:,} damage short")
+        result.damage = [one.hp - met[one].hp if one in met else 0 for one in wave.enemies]
+        played.append(result)
+    return played
 
 
-def _play_wave(battle: Battle, turn: Turn) -> _Played:
-    enemies = [(enemy, enemy.hp) for enemy in battle.side(enemy=True)]
-    steps = [words for step in turn.steps if (words := _take_in_words(battle, step))]
-    shortfalls = []
-    for slot in turn.nps:
-        if (unit := battle.front[slot]) and (np := current_np(battle, unit)):
-            steps.append(f"Fire the NP of {unit.fighter.name} (slot {slot + 1}), {np.name}")
-            if unit.gauge < FULL_GAUGE:
-                shortfalls.append(_gauge_in_words(battle, unit.fighter.name, unit.gauge))
-                unit.gauge = FULL_GAUGE
-    if not turn.nps and any(battle.enemies) and any(battle.front):
-        fullest = max(battle.side(enemy=False), key=lambda unit: unit.gauge)
-        if fullest.gauge < FULL_GAUGE:
-            shortfalls.append(_gauge_in_words(battle, fullest.fighter.name, fullest.gauge))
-
-    play_cards(battle, [Card(slot, NP) for slot in turn.nps])
-    if hp_left := battle.wave_hp():
-        shortfalls.append(f"wave {battle.wave}: {hp_left:,} damage short")
-    dealt = [
-        (f"{enemy.fighter.name} ({class_name(enemy.fighter.class_id)})", hp, hp - enemy.hp)
-        for enemy, hp in enemies
+def _play_turn(battle: Battle, move: Move, turn: Turn) -> list[str]:
+    """Return the gauges that fall short. The NPs that the script counts on are fired even so."""
+    for step in turn.steps:
+        take_step(battle, step)
+    front = battle.side(enemy=False)
+    short = [unit for unit in front if unit.number in move.nps and unit.gauge < FULL_GAUGE]
+    attackers = [unit for unit in front if has_damaging_np(unit.fighter)]
+    if not move.nps and attackers and all(unit.gauge < FULL_GAUGE for unit in attackers):
+        short = [max(attackers, key=lambda unit: unit.gauge)]
+    shortfalls = [
+        f"turn {battle.turn}: gauge at {gauge.percent}% ({gauge.name})"
+        for gauge in map(_gauge, short)
     ]
-    remove_wave(battle)
-    finish_turn(battle)
-    gauges = [(unit.fighter.name, unit.gauge // 100) for unit in battle.side(enemy=False)]
-    return _Played(steps, dealt, gauges, shortfalls)
+    for unit in short if move.nps else ():
+        unit.gauge = FULL_GAUGE
+    ready = ready_nps(battle)
+    play_cards(battle, [Card(slot, NP) for slot in turn.nps if Card(slot, NP) in ready])
+    return shortfalls
 
 
-def _gauge_in_words(battle: Battle, name: str, gauge: int) -> str:
-    return f"turn {battle.turn}: gauge at {gauge // 100}% ({name})"
-
-
-def _take_in_words(battle: Battle, step: Step) -> str | None:
-    events: list[Event] = []
-    battle.events = events
-    take_step(battle, step)
-    battle.events = None
-    if isinstance(step, EnemyChoice) and (enemy := battle.enemies[battle.target]):
-        return f"Target {enemy.fighter.name} ({enemy.hp:,} HP)"
-    used = next((event for event in events if isinstance(event, SkillUsed)), None)
-    if not used:
-        return None
-    slot = (
-        f" (slot {step.user + 1})" if isinstance(step, SkillStep) and used.user is not None else ""
-    )
-    aim = f": {used.aim}" if used.aim else ""
-    return f"{used.user_name}{slot}, skill {used.skill + 1}, {used.name}{aim}"
+def _gauge(unit: Unit) -> Gauge:
+    return Gauge(unit.fighter.name, unit.gauge // 100)

@@ -4,9 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from longgame.core.errors import LonggameError
 from longgame.core.page import check_page_path, write_page
@@ -16,78 +14,17 @@ from longgame.fgo.battle.state import Matchup
 from longgame.fgo.battle.team_files import TeamLike, load_matchup
 from longgame.fgo.gamedata.catalog import DataLike
 from longgame.fgo.planning.config import check_config_path, write_config
-from longgame.fgo.planning.outline import WaveOutline, outline
-from longgame.fgo.planning.ranking import Ranking, Trial, lengthened
+from longgame.fgo.planning.outline import outline
+from longgame.fgo.planning.plans import Plan, Plans
+from longgame.fgo.planning.ranking import Choice, Ranking
 from longgame.fgo.planning.schedules import Space
 from longgame.fgo.planning.search import Search
+from longgame.fgo.planning.trials import Trial
 
-_QUOTE_RUNS = 500
-_HURRIED_QUOTE_RUNS = 100
-_NEAR_MISSES_OF_EACH_JUDGE = 3
-
-
-@dataclass(frozen=True)
-class Plan:
-    command: str
-    turns: int
-    clear_probability: float
-    """Within `turns`, over `runs` battles that took no part in choosing the plan."""
-    interval: tuple[float, float]
-    runs: int
-    taps: int
-    waves: tuple[WaveOutline, ...]
-
-    @property
-    def shortfalls(self) -> list[str]:
-        return [shortfall for wave in self.waves for shortfall in wave.shortfalls]
-
-    @property
-    def chance(self) -> str:
-        low, high = self.interval
-        return (
-            f"clears by turn {self.turns} in {self.clear_probability:.1%} of {self.runs:,} battles "
-            f"(95% interval {low:.1%} to {high:.1%})"
-        )
-
-    def to_json(self) -> dict[str, Any]:
-        steps = [list(wave.steps) for wave in self.waves]
-        figures = {key: value for key, value in asdict(self).items() if key != "waves"}
-        return {**figures, "shortfalls": self.shortfalls, "steps": steps}
-
-    def __str__(self) -> str:
-        lines = []
-        for number, wave in enumerate(self.waves, start=1):
-            lines += [f"Wave {number}", *(f"  {step}" for step in wave.steps)]
-        if self.turns > len(self.waves):
-            lines += ["While a wave lasts, attack with face cards; in the last, fire any ready NP."]
-        if self.shortfalls:
-            lines += ["", "At the worst roll and without face cards, this falls short:"]
-            lines += [f"  {shortfall}" for shortfall in self.shortfalls]
-        return "\n".join([*lines, "", f"FGA command: {self.command}", f"It {self.chance}."])
-
-
-@dataclass(frozen=True)
-class Plans:
-    quest: str
-    plans: tuple[Plan, ...]
-    """Best first: the likeliest, and then one with fewer turns if there is one."""
-    finished: bool
-    """False if the time limit or Ctrl-C cut the search short."""
-    states: int
-    """How many the search made."""
-
-    def to_json(self) -> dict[str, Any]:
-        plans = [plan.to_json() for plan in self.plans]
-        return {"quest": self.quest, "finished": self.finished, "plans": plans}
-
-    def __str__(self) -> str:
-        best, *others = self.plans
-        lines = [self.quest, "", str(best)]
-        if not best.clear_probability:
-            lines.append("No plan that clears was found; this is the nearest.")
-        for other in others:
-            lines += ["", f"In fewer turns: {other.command}", f"It {other.chance}."]
-        return "\n".join(lines)
+# A quote takes about this many turns, in no fewer runs than the least and no more than the most.
+_QUOTE_TURNS = 2400
+_LEAST_RUNS, _MOST_RUNS = 200, 500
+_HURRIED_RUNS = 100
 
 
 class _OutOfTimeError(Exception):
@@ -150,16 +87,16 @@ def plan_matchup(matchup: Matchup, seconds: float, seed: int) -> Plans:
             if bar.disable:
                 note(f"{stage}.")
 
-        search, ranking = Search(space, seed, tick), Ranking(matchup, seed, tick)
+        search, ranking = Search(space, seed, tick), Ranking(space, seed, tick)
         finished = False
         with suppress(_OutOfTimeError, KeyboardInterrupt):
             _search_and_rank(search, ranking, announce)
             finished = True
-        ranking.enter(search.sure()[:1] or search.near_misses(_NEAR_MISSES_OF_EACH_JUDGE))
+        if not finished:
+            warn("the search was cut short; this is the best plan so far")
+            ranking.settle_for(one.schedule for one in search.sure()[:1] or search.near_misses())
         announce("Testing the plan on fresh battles")
-        plans = [_quoted(matchup, *choice, seed, finished) for choice in ranking.choices()]
-    if not finished:
-        warn("the search was cut short; this is the best plan so far")
+        plans = [_quoted(matchup, choice, seed, finished) for choice in ranking.choices()]
     plans.sort(key=lambda one: (-one.clear_probability, one.turns, one.taps))
     return Plans(str(matchup.quest), tuple(plans), finished, search.states)
 
@@ -167,30 +104,31 @@ def plan_matchup(matchup: Matchup, seconds: float, seed: int) -> Plans:
 def _search_and_rank(search: Search, ranking: Ranking, announce: Callable[[str], None]) -> None:
     announce("Searching for a sure plan")
     search.find_sure()
-    if ranking.finds_certain(search.sure()):
+    if ranking.finds_certain([verdict.script for verdict in search.sure()]):
         return
     announce("Searching for a plan with face cards")
     search.find_near_misses()
-    misses = search.near_misses(_NEAR_MISSES_OF_EACH_JUDGE)
-    ranking.rank_near_misses([*misses, *map(search.with_spare_skills, misses), *search.eager_ones])
+    announce("Comparing plans in sampled battles")
+    ranking.rank_near_misses(verdict.schedule for verdict in search.near_misses())
 
 
-def _quoted(matchup: Matchup, chosen: Trial, turns: int, seed: int, unhurried: bool) -> Plan:
-    fresh = Trial(chosen.verdict, chosen.command)
-
-    def play_until(runs: int) -> None:
-        while fresh.runs < runs:
-            fresh.play_once(matchup, f"quote {seed}", turns)
-
+def _quoted(matchup: Matchup, choice: Choice, seed: int, unhurried: bool) -> Plan:
+    script, turns = choice.script.lengthened(choice.turns), choice.turns
+    fresh = Trial(matchup, script, f"quote {seed}", turns)
+    runs = min(max(int(round(_QUOTE_TURNS / choice.mean_turns, -2)), _LEAST_RUNS), _MOST_RUNS)
     with suppress(KeyboardInterrupt):
-        play_until(_QUOTE_RUNS if unhurried else 0)
-    play_until(_HURRIED_QUOTE_RUNS)
+        while unhurried and fresh.runs < runs:
+            fresh.play_once()
+    while fresh.runs < _HURRIED_RUNS:
+        fresh.play_once()
+    clear_turns = sorted({ending.turns for ending in fresh.endings if ending.cleared})
     return Plan(
-        command=str(lengthened(chosen.command, turns)),
+        command=str(script.command),
         turns=turns,
         clear_probability=fresh.rate_by(turns),
         interval=wilson(fresh.clears_by(turns), fresh.runs),
         runs=fresh.runs,
-        taps=chosen.command.taps,
-        waves=outline(matchup, chosen.verdict.command, chosen.command),
+        taps=script.command.taps,
+        by_turn={turn: fresh.rate_by(turn) for turn in clear_turns},
+        waves=outline(matchup, script),
     )

@@ -1,11 +1,11 @@
-"""What a plan can be made of: for each wave one turn of skills and NPs.
+"""What a plan can be made of: turns of skills and NPs, one or more for each wave.
 
 Servants go by their place in the team, not by slot, so a choice keeps its meaning when another
 choice moves them.
 """
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 from longgame.core.terminal import warn
@@ -45,10 +45,16 @@ class Action(NamedTuple):
 class Move(NamedTuple):
     """One turn."""
 
+    wave: int
+    """From 0."""
     actions: tuple[Action, ...] = ()
-    """Sorted; `judge.py` decides the order in which they are pressed."""
+    """Sorted; `pressing.py` decides the order in which they are used."""
     nps: tuple[int, ...] = ()
     target: int = UNSET
+    # A judge plays no face cards and counts on no luck, so it passes over these two.
+    cards_before: int = 0
+    spare_nps: bool = False
+    """Whether any other NP that happens to be ready follows."""
 
     def with_actions(self, *added: Action) -> "Move":
         """In place of any other use of the same skills."""
@@ -61,6 +67,16 @@ class Move(NamedTuple):
 
 
 Schedule = tuple[Move, ...]
+SkillKey = tuple[int, int]
+"""An action's owner and skill."""
+
+
+def ends_its_wave(schedule: Schedule, turn: int) -> bool:
+    return turn + 1 == len(schedule) or schedule[turn + 1].wave > schedule[turn].wave
+
+
+def by_wave(schedule: Schedule) -> list[Schedule]:
+    return [tuple(moves) for _, moves in groupby(schedule, key=lambda move: move.wave)]
 
 
 class Space:
@@ -71,13 +87,12 @@ class Space:
         self.matchup = matchup
         self.members = range(len(matchup.team))
         self.waves = len(matchup.quest.waves)
-        self.attackers = [at for at in self.members if _has_damaging_np(matchup.team[at])]
+        self.attackers = [at for at in self.members if has_damaging_np(matchup.team[at])]
         for servant in matchup.team:
             if servant.np:
                 require_np(servant, servant.np, "choose another servant")
 
         self.all_skills = dict(_supported_skills(matchup))
-        """By owner and index."""
         stars_matter = any(map(_demands_stars, matchup.team))
         self.skills = {
             key: skill
@@ -86,12 +101,19 @@ class Space:
             or (key[0] != THE_MASTER and matchup.team[key[0]].skill_ranks)
         }
         """Those that can change what NPs do."""
+        self._aims = {
+            (key, wave): self._list_aims(key, wave)
+            for key, wave in product(self.all_skills, range(self.waves))
+        }
 
     def enemy_slots(self, wave: int) -> list[int]:
         return [slot for slot, one in enumerate(self.matchup.quest.waves[wave].field) if one]
 
-    def aims(self, key: tuple[int, int], wave: int) -> list[Action]:
+    def aims(self, key: SkillKey, wave: int) -> list[Action]:
         """Every way to aim a skill."""
+        return self._aims[key, wave]
+
+    def _list_aims(self, key: SkillKey, wave: int) -> list[Action]:
         prompts = prompts_of(self.all_skills[key])
         if prompts.reserve:
             pairs = product(self.members, self.members[SLOTS:])
@@ -107,7 +129,7 @@ class Space:
         return prompts_of(self.all_skills[action.owner, action.skill]).reserve
 
 
-def _supported_skills(matchup: Matchup) -> Iterator[tuple[tuple[int, int], Skill]]:
+def _supported_skills(matchup: Matchup) -> Iterator[tuple[SkillKey, Skill]]:
     owners = [(at, one.name, one.skills) for at, one in enumerate(matchup.team)]
     for owner, name, skills in [*owners, (THE_MASTER, "The mystic code", matchup.master_skills)]:
         for index, skill in enumerate(skills):
@@ -120,7 +142,7 @@ def _supported_skills(matchup: Matchup) -> Iterator[tuple[tuple[int, int], Skill
                 yield (owner, index), skill
 
 
-def _has_damaging_np(servant: Fighter) -> bool:
+def has_damaging_np(servant: Fighter) -> bool:
     functions = servant.np.by_overcharge[0] if servant.np else ()
     return any(function.type in DAMAGE_FUNCTIONS for function in functions)
 

@@ -1,0 +1,97 @@
+"""Finished plans, as text and as JSON."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from longgame.fgo.planning.outline import WaveOutline
+
+
+@dataclass(frozen=True)
+class Plan:
+    command: str
+    """For FGA, with its default priority of face cards."""
+    turns: int
+    clear_probability: float
+    """Within `turns`, over `runs` battles that took no part in choosing the plan."""
+    interval: tuple[float, float]
+    runs: int
+    taps: int
+    """On skills and targets. Cards are not counted."""
+    by_turn: dict[int, float]
+    """The share of those battles that was cleared by each turn on which one was."""
+    waves: tuple[WaveOutline, ...]
+
+    @property
+    def shortfalls(self) -> list[str]:
+        return [shortfall for wave in self.waves for shortfall in wave.shortfalls]
+
+    @property
+    def chance(self) -> str:
+        low, high = self.interval
+        return (
+            f"clears by turn {self.turns} in {self.clear_probability:.1%} of {self.runs:,} battles "
+            f"(95% interval {low:.1%} to {high:.1%})"
+        )
+
+    @property
+    def usual_turns(self) -> int | None:
+        """The median, among battles that were cleared."""
+        half = self.clear_probability / 2
+        return next((turn for turn, share in self.by_turn.items() if share >= half), None)
+
+    def steps(self) -> list[str]:
+        lines = []
+        for number, wave in enumerate(self.waves, start=1):
+            lines.append(f"Wave {number}")
+            for turn in wave.turns:
+                indent = "  " if turn.first == 1 else "    "
+                if turn.first > 1:
+                    lines.append(f"  {turn.heading}:")
+                lines += [indent + step for step in turn.steps]
+        return lines
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "command": self.command,
+            "turns": self.turns,
+            "clear_probability": self.clear_probability,
+            "interval": list(self.interval),
+            "runs": self.runs,
+            "taps": self.taps,
+            "shortfalls": self.shortfalls,
+            "steps": self.steps(),
+        }
+
+    def __str__(self) -> str:
+        lines = self.steps()
+        if self.shortfalls:
+            lines += ["", "At the worst roll and without face cards, this falls short:"]
+            lines += [f"  {shortfall}" for shortfall in self.shortfalls]
+        lines += ["", f"FGA command: {self.command}", f"It {self.chance}."]
+        if self.usual_turns and self.usual_turns < self.turns:
+            lines.append(f"It usually takes {self.usual_turns} turns.")
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Plans:
+    quest: str
+    plans: tuple[Plan, ...]
+    """Best first: the likeliest, and then one with fewer turns if there is one."""
+    finished: bool
+    """False if the time limit or Ctrl-C cut the search short."""
+    states: int
+    """How many the search at fixed rolls made, by a skill or by an attack."""
+
+    def to_json(self) -> dict[str, Any]:
+        plans = [plan.to_json() for plan in self.plans]
+        return {"quest": self.quest, "finished": self.finished, "plans": plans}
+
+    def __str__(self) -> str:
+        best, *others = self.plans
+        lines = [self.quest, "", str(best)]
+        if not best.clear_probability:
+            lines.append("No plan that clears was found; this is the nearest.")
+        for other in others:
+            lines += ["", f"Another plan: {other.command}", f"It {other.chance}."]
+        return "\n".join(lines)

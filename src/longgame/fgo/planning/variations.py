@@ -1,0 +1,107 @@
+"""Changes to a script that only sampled battles can judge, since they count on face cards."""
+
+from collections.abc import Callable, Iterator
+from statistics import median_high
+
+from longgame.fgo.battle.attacks import CHAIN_LENGTH
+from longgame.fgo.battle.state import SLOTS
+from longgame.fgo.planning.edits import every_skill
+from longgame.fgo.planning.schedules import Move, Schedule, Space, by_wave
+from longgame.fgo.planning.trials import Trial
+
+Variation = Callable[[Space, Trial, int], Schedule]
+"""It changes one wave of a trial's schedule."""
+
+
+def eager_schedules(space: Space) -> Iterator[Schedule]:
+    """Every skill and NP as soon as it is ready, for each attacker in the front line."""
+    for attacker in [member for member in space.attackers if member < SLOTS] or [0]:
+        yield tuple(
+            Move(wave, every_skill(space, wave, attacker), spare_nps=True)
+            for wave in range(space.waves)
+        )
+
+
+def is_slow(trial: Trial, wave: int) -> bool:
+    """Whether the wave, or the one after it, has outlasted its first turn or ended a battle."""
+    return any(
+        not ending.cleared or max(ending.wave_turns[wave : wave + 2]) > 1
+        for ending in trial.endings
+    )
+
+
+def _replaced(trial: Trial, wave: int, moves: Schedule) -> Schedule:
+    waves = by_wave(trial.script.schedule)
+    waves[wave] = moves
+    return tuple(move for one in waves for move in one)
+
+
+def _moves(trial: Trial, wave: int) -> Schedule:
+    return by_wave(trial.script.schedule)[wave]
+
+
+def _usual_length(trial: Trial, wave: int) -> int:
+    lengths = [one.wave_turns[wave] for one in trial.endings if wave < len(one.wave_turns)]
+    return median_high(lengths or [1])
+
+
+def _attacker(space: Space, schedule: Schedule, wave: int) -> int:
+    """Whoever fires next, or else whoever the skills are aimed at."""
+    firing = [member for move in schedule if move.wave >= wave for member in move.nps]
+    helped = [action.ally for move in schedule for action in move.actions]
+    return next((member for member in (*firing, *helped) if member in space.attackers), 0)
+
+
+def _spare_skills(space: Space, trial: Trial, wave: int) -> Schedule:
+    """Those that no turn uses."""
+    schedule = trial.script.schedule
+    used = {action[:2] for move in schedule for action in move.actions}
+    skills = every_skill(space, wave, _attacker(space, schedule, wave))
+    first, *later = _moves(trial, wave)
+    spare = [action for action in skills if action[:2] not in used]
+    return _replaced(trial, wave, (first.with_actions(*spare), *later))
+
+
+def _spare_nps(space: Space, trial: Trial, wave: int) -> Schedule:
+    """Fire them if they were saved, and save them if they were fired."""
+    moves = _moves(trial, wave)
+    fires = not moves[0].spare_nps
+    return _replaced(trial, wave, tuple(move._replace(spare_nps=fires) for move in moves))
+
+
+def _more_turns(space: Space, trial: Trial, wave: int) -> Schedule:
+    """Go on firing NPs for as long as the wave usually lasts."""
+    moves = _moves(trial, wave)
+    added = _usual_length(trial, wave) - len(moves)
+    return _replaced(trial, wave, moves + (Move(wave, spare_nps=True),) * added)
+
+
+def _skills_again(space: Space, trial: Trial, wave: int) -> Schedule:
+    """In those later turns, use each skill as soon as its cooldown allows."""
+    skills = every_skill(space, wave, _attacker(space, trial.script.schedule, wave))
+    first, *later = by_wave(_more_turns(space, trial, wave))[wave]
+    busier = [move._replace(actions=skills).with_actions(*move.actions) for move in later]
+    return _replaced(trial, wave, (first, *busier))
+
+
+def _cards_first(space: Space, trial: Trial, wave: int) -> Schedule:
+    """They then gain gauge, and clear away whatever stands before an NP's target."""
+    first, *later = _moves(trial, wave)
+    return _replaced(trial, wave, (first._replace(cards_before=CHAIN_LENGTH - 1), *later))
+
+
+def _toughest_first(space: Space, trial: Trial, wave: int) -> Schedule:
+    enemies = space.matchup.quest.waves[wave].field
+    _, slot = max((enemy.hp, slot) for slot, enemy in enumerate(enemies) if enemy)
+    first, *later = _moves(trial, wave)
+    return _replaced(trial, wave, (first._replace(target=slot), *later))
+
+
+VARIATIONS: tuple[Variation, ...] = (
+    _spare_skills,
+    _more_turns,
+    _skills_again,
+    _spare_nps,
+    _cards_first,
+    _toughest_first,
+)
