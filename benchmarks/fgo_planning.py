@@ -50,6 +50,7 @@ OBERON, BORROWED = 316, (37, 150, 215, 284, 316)
 ESSENCES = ("Kaleidoscope", "The Black Grail", "The Imaginary Element", "Dragon's Meridian")
 ORDER_CHANGE_CODE, PLAIN_CODES = 20, ("Chaldea", "Mage's Association Uniform")
 
+QUESTS_CONSIDERED = 4
 WAVES = 3
 CLEARED = 0.9
 SCRIPT_RUNS, SCRIPT_TRIAL_RUNS, REPLAY_RUNS = 60, 8, 200
@@ -119,12 +120,25 @@ class Drawer:
         members = [self.member(self.servant(area=area)[0]) for area in (True, True, False)]
         return fgo.Team(servant=members, mystic_code=self.rng.choice(PLAIN_CODES))
 
+    def quest_for(self, team: fgo.Team) -> str:
+        """Of a few, the one whose classes best suit the first servant, as a player would choose."""
+
+        def advantage(quest: str) -> float:
+            matchup = load_matchup(team, quest, self.data)
+            enemies = [enemy for wave in matchup.quest.waves for enemy in wave.enemies]
+            attacker, table = matchup.team[0].class_id, matchup.constants.class_relation
+            relations = [table.get((attacker, enemy.class_id), 1000) for enemy in enemies]
+            return statistics.harmonic_mean(relations, [enemy.hp for enemy in enemies])
+
+        return max(self.rng.sample(self.quests, QUESTS_CONSIDERED), key=advantage)
+
     def pairs(self) -> Iterator[Pair]:
         for name, quest in EXAMPLE_QUESTS.items():
             yield Pair(name, fgo.load_team(EXAMPLES / f"{name}.toml"), str(quest))
         for kind in cycle([self.loop, self.plain_loop, self.two_attackers, self.no_support]):
             try:
-                pair = Pair(kind.__name__, kind(), self.rng.choice(self.quests))
+                team = kind()
+                pair = Pair(kind.__name__, team, self.quest_for(team))
                 require_everything(load_matchup(pair.team, pair.quest, self.data))
             except LonggameError:
                 continue

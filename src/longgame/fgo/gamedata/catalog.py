@@ -39,7 +39,7 @@ class GameData:
         self.abilities = Abilities(self.fetch, self.english, self.constants)
 
     def english(self, table: str, japanese: str) -> str:
-        return str(self.fetch("english", table).get(japanese, japanese))
+        return str(self.fetch("english", table).get(japanese, japanese)).strip()
 
     def look_up(self, kind: str, name: str | int) -> Entry:
         """Find one of KINDS by its English or Japanese name, its number or its id.

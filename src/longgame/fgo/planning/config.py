@@ -18,6 +18,7 @@ _Value = TypeVar("_Value")
 # A colour's initial, after W where the enemy is weak to the card and R where it resists it.
 DEFAULT_CARD_PRIORITY = ("WB", "WA", "WQ", "B", "A", "Q", "RB", "RA", "RQ")
 _SIGNATURE = "Planned by longgame:"
+_TEXT_KEYS = ("autoskill_name", "autoskill_cmd", "autoskill_notes")
 _BRAVE_MODES = {"none": "None", "withnp": "WithNP", "avoid": "Avoid"}
 _TRUTHS = {"t": True, "true": True, "f": False, "false": False}
 
@@ -69,7 +70,11 @@ def read_config(file: str | os.PathLike[str]) -> Config:
 def write_config(path: Path, command: str, name: str, notes: str) -> None:
     """With the default priorities spelt out. It replaces an earlier plan, but no other file."""
     check_config_path(path)
-    table = {
+    write_text(path, json.dumps(_plan_table(command, name, notes), indent=1) + "\n")
+
+
+def _plan_table(command: str = "", name: str = "", notes: str = "") -> dict[str, str | bool]:
+    return {
         "autoskill_name": name,
         "autoskill_cmd": command,
         "autoskill_notes": f"{_SIGNATURE} {notes}",
@@ -77,20 +82,24 @@ def write_config(path: Path, command: str, name: str, notes: str) -> None:
         "use_servant_priority": False,
         "auto_choose_target": False,
     }
-    write_text(path, json.dumps(table, indent=1) + "\n")
 
 
 def check_config_path(path: Path) -> None:
     """Refuse a path that `write_config` would refuse, before any long work is done for it."""
-    if not path.exists():
-        return
-    if path.is_file():
-        with path.open("rb") as file:
-            start = file.read(4096)
-        # A config that has been through FGA keeps the notes, but holds the player's own settings.
-        if not start or (_SIGNATURE.encode() in start and b"support_" not in start):
-            return
-    raise LonggameError(f"{path}: exists and is not a plan of longgame's; name another file")
+    if path.exists() and not _is_replaceable(path):
+        raise LonggameError(f"{path}: exists and is not a plan of longgame's; name another file")
+
+
+def _is_replaceable(path: Path) -> bool:
+    """A plan that has been through FGA keeps its notes, but may hold the player's own settings."""
+    try:
+        table = json.loads(read_user_text(path, "FGA file") or json.dumps(_plan_table()))
+    except (LonggameError, ValueError, RecursionError):
+        return False
+    if not isinstance(table, dict) or not str(table.get("autoskill_notes")).startswith(_SIGNATURE):
+        return False
+    settings = {key: value for key, value in _plan_table().items() if key not in _TEXT_KEYS}
+    return {key: value for key, value in table.items() if key not in _TEXT_KEYS} == settings
 
 
 def _is_on(value: object) -> bool:

@@ -1,7 +1,7 @@
 """Schedules to start a search from, and small random changes to them."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from longgame.fgo.battle.attacks import CHAIN_LENGTH
 from longgame.fgo.planning.schedules import UNSET, Action, Move, Schedule, SkillKey, Space
@@ -9,6 +9,7 @@ from longgame.fgo.planning.schedules import UNSET, Action, Move, Schedule, Skill
 # How often a skill for one ally goes to whoever fires an NP in its turn.
 _AT_THE_ATTACKER = 0.75
 _SECOND_EDIT = 0.3
+_PLACED_AT_FIRST = 0.15
 
 _Edit = Callable[[list[Move], int], None]
 
@@ -17,7 +18,7 @@ def every_skill(space: Space, wave: int, attacker: int) -> tuple[Action, ...]:
     """All but the order change, for one attacker."""
     return tuple(
         sorted(
-            min(aims, key=lambda action: action.ally != attacker)
+            space.aimed_at(attacker, key, wave)
             for key in space.all_skills
             if (aims := space.aims(key, wave)) and not space.is_order_change(aims[0])
         )
@@ -25,35 +26,36 @@ def every_skill(space: Space, wave: int, attacker: int) -> tuple[Action, ...]:
 
 
 class Editor:
-    """Each edit changes a list of moves in place, around one turn. It uses only `skills`."""
+    """Each edit changes a list of moves in place, around one turn."""
 
-    def __init__(self, space: Space, skills: Iterable[SkillKey], rng: random.Random) -> None:
+    def __init__(self, space: Space, rng: random.Random) -> None:
         self._space = space
         self._rng = rng
-        self._keys = [key for key in skills if space.aims(key, 0)]
+        self._keys = [key for key in space.skills if space.aims(key, 0)]
         self._swaps = [
             aim for key in self._keys for aim in space.aims(key, 0) if space.is_order_change(aim)
         ]
         self._weights: dict[_Edit, float] = {
-            self._reschedule: 6,
-            self._add: 2,
-            self._remove: 1.5,
-            self._exchange: 3,
-            self._re_aim: 1.5,
-            self._change_attacker: 1.5,
-            self._change_nps: 1.5,
+            self._reschedule: 3,
+            self._add: 3,
+            self._remove: 3,
+            self._exchange: 1.5,
+            self._re_aim: 1,
+            self._change_attacker: 2,
+            self._change_nps: 2.5,
             self._change_target: 0.5,
-            self._change_order: 1.5,
+            self._change_order: 2,
         }
 
     def fresh(self, attacker: int | None) -> Schedule:
-        """Every skill once, at a random time. Without an `attacker`, each wave draws its own."""
+        """NPs, an order change and a few skills. Without an `attacker`, each wave draws its own."""
         moves = [
             Move(wave, nps=(self._any_attacker() if attacker is None else attacker,))
             for wave in range(self._space.waves)
         ]
         for key in self._keys:
-            self._place(moves, key, self._any_turn(moves))
+            if self._rng.random() < _PLACED_AT_FIRST:
+                self._place(moves, key, self._any_turn(moves))
         self._change_order(moves, self._any_turn(moves))
         return tuple(moves)
 
@@ -117,7 +119,7 @@ class Editor:
             moves[turn] = moves[turn].with_actions(self._rng.choice(aims))
 
     def _change_attacker(self, moves: list[Move], turn: int) -> None:
-        """The new one gets what was aimed at the old, and brings its own skills."""
+        """The new one gets what was aimed at the old."""
         move, attacker = moves[turn], self._any_attacker()
         redirected = [
             action._replace(ally=attacker)
@@ -125,9 +127,6 @@ class Editor:
             if action.ally in move.nps and not self._space.is_order_change(action)
         ]
         moves[turn] = move._replace(nps=(attacker,)).with_actions(*redirected)
-        for key in self._keys:
-            if key[0] == attacker and self._rng.random() < 0.5:
-                self._place(moves, key, turn)
 
     def _change_nps(self, moves: list[Move], turn: int) -> None:
         """Take one NP out, or put one in at any place."""
@@ -144,7 +143,7 @@ class Editor:
         moves[turn] = moves[turn]._replace(target=slot)
 
     def _change_order(self, moves: list[Move], turn: int) -> None:
-        """Another order change, with the leaver's skills before it and the newcomer's after."""
+        """In place of any other. Whoever still has an NP to fire stays."""
         still_needed = {member for move in moves[turn:] for member in move.nps}
         swaps = [swap for swap in self._swaps if swap.ally not in still_needed]
         if not swaps:
@@ -152,8 +151,3 @@ class Editor:
         swap = self._rng.choice(swaps)
         moves[:] = [move.without(*self._swaps) for move in moves]
         moves[turn] = moves[turn].with_actions(swap)
-        for member, turns in ((swap.ally, range(turn + 1)), (swap.option, range(turn, len(moves)))):
-            used = {action[:2] for at in turns for action in moves[at].actions}
-            for key in self._keys:
-                if key[0] == member and key not in used:
-                    self._place(moves, key, self._rng.choice(turns))

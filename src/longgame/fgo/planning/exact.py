@@ -13,8 +13,8 @@ from longgame.fgo.battle.attacks import CHAIN_LENGTH, current_np, ready_nps
 from longgame.fgo.battle.skills import SkillUse
 from longgame.fgo.battle.state import Battle
 from longgame.fgo.planning.autoplay import step_of
-from longgame.fgo.planning.judge import Judge, Outcome, Prepared, Verdict, essence
-from longgame.fgo.planning.pressing import Pressed, aiming, press, use_of
+from longgame.fgo.planning.judge import Judge, Outcome, Position, Verdict, essence
+from longgame.fgo.planning.pressing import NOTHING_PRESSED, Pressed, aiming, press, use_of
 from longgame.fgo.planning.schedules import UNSET, Action
 
 
@@ -27,7 +27,7 @@ class _Node(NamedTuple):
     battle: Battle | None
     """None once the quest is won."""
     earlier: tuple[Outcome, ...] = ()
-    pressed: Pressed = Pressed()
+    pressed: Pressed = NOTHING_PRESSED
 
 
 class _Skill(NamedTuple):
@@ -57,7 +57,7 @@ def search_exactly(judge: Judge, most_states: int, tick: Callable[[], None]) -> 
             return Proof(Verdict.of(node.earlier))
         if node and node.battle and (key := essence(node.battle)) not in seen:
             seen.add(key)
-            for more_taps, choice in _choices(judge, node.battle):
+            for more_taps, choice in reversed(list(_choices(judge, node.battle))):
                 more_nps = len(choice.nps) if isinstance(choice, _Attack) else 0
                 heapq.heappush(queue, (taps + more_taps, nps + more_nps, next(ages), node, choice))
         if not queue:
@@ -101,7 +101,7 @@ def _after(judge: Judge, node: _Node, choice: _Skill | _Attack) -> _Node | None:
         judge.states += 1
         return _Node(battle, node.earlier, Pressed(steps, (*node.pressed.actions, choice.action)))
 
-    outcome = judge.attack(Prepared(node.battle, node.pressed), *choice)
+    outcome = judge.attack(Position(node.battle, node.pressed), *choice)
     has_fallen = not outcome.following and node.battle.wave < judge.space.waves
     if outcome.shortfall or has_fallen:
         return None

@@ -3,7 +3,6 @@
 A wave that survives its last turn is removed all the same, so that later turns can be judged too.
 """
 
-import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,7 +14,8 @@ from longgame.fgo.battle.state import FULL_GAUGE, Battle, Unit
 from longgame.fgo.battle.turns import finish_turn, start
 from longgame.fgo.planning.autoplay import remove_wave
 from longgame.fgo.planning.command import Command, Turn
-from longgame.fgo.planning.pressing import Pressed, aim, press_all, slot_of
+from longgame.fgo.planning.completion import Completion
+from longgame.fgo.planning.pressing import NOTHING_PRESSED, Pressed, aim, press_all, slot_of
 from longgame.fgo.planning.schedules import UNSET, Action, Move, Schedule, Space, ends_its_wave
 from longgame.fgo.planning.scripts import Script, command_of
 
@@ -26,18 +26,12 @@ _DEFEAT = 2.0
 
 @dataclass(eq=False)
 class Position:
-    """The start of a turn."""
+    """A moment before a turn's cards, with what has been tried from there."""
 
     battle: Battle
-    prepared: dict[tuple[Action, ...], "Prepared"] = field(default_factory=dict)
-
-
-@dataclass(eq=False)
-class Prepared:
-    """After a turn's skills."""
-
-    battle: Battle
-    pressed: Pressed
+    pressed: Pressed = NOTHING_PRESSED
+    """So far in this turn."""
+    further: dict[tuple[Action, ...], "Position"] = field(default_factory=dict)
     outcomes: dict[tuple[tuple[int, ...], int, bool], "Outcome"] = field(default_factory=dict)
 
 
@@ -92,22 +86,24 @@ class Judge:
         self.states = 0
         """How many it has made, by a skill or by an attack."""
         self.opening = Position(start(space.matchup.without_enemy_turns(), NoLuck()))
+        self._completion = Completion(space)
         self._positions: dict[Hashable, Position] = {}
         self._wave_hp = [sum(one.hp for one in wave.enemies) for wave in space.matchup.quest.waves]
 
-    def verdict(self, schedule: Schedule) -> Verdict:
-        verdict = self.verdict_within(schedule, math.inf)
-        assert verdict
-        return verdict
-
-    def verdict_within(self, schedule: Schedule, worst: float) -> Verdict | None:
-        """None as soon as the shortfall passes `worst`."""
+    def verdict(
+        self, schedule: Schedule, worst: float, *, completing: bool = False
+    ) -> Verdict | None:
+        """None as soon as the shortfall passes `worst`. `completing` adds the plain skills."""
         position: Position | None = self.opening
         outcomes: list[Outcome] = []
         shortfall = 0.0
-        for turn, move in enumerate(schedule):
+        moves = self._completion.filled(schedule) if completing else schedule
+        for turn, move in enumerate(moves):
             if position and position.battle.wave == move.wave + 1:
-                prepared = self._prepare(position, move.actions)
+                if completing:
+                    prepared = self._completed(position, move, schedule[turn:])
+                else:
+                    prepared = self._prepare(position, move.actions)
                 is_last = ends_its_wave(schedule, turn)
                 outcome = self.attack(prepared, move.nps, move.target, is_last=is_last)
                 position = outcome.following
@@ -121,17 +117,35 @@ class Judge:
                 return None
         return Verdict.of(outcomes)
 
-    def _prepare(self, position: Position, actions: tuple[Action, ...]) -> Prepared:
-        if actions not in position.prepared:
+    def _prepare(self, position: Position, actions: tuple[Action, ...]) -> Position:
+        if not actions:
+            return position
+        if actions not in position.further:
             battle = position.battle.copy()
-            pressed = press_all(self.space, battle, actions)
-            self.states += len(pressed.actions)
-            known = position.prepared.setdefault(pressed.actions, Prepared(battle, pressed))
-            position.prepared[actions] = known
-        return position.prepared[actions]
+            steps, used = press_all(self.space, battle, actions)
+            self.states += len(used)
+            pressed = Pressed(position.pressed.steps + steps, position.pressed.actions + used)
+            position.further[actions] = position.further.setdefault(used, Position(battle, pressed))
+        return position.further[actions]
+
+    def _completed(self, position: Position, filled: Move, ahead: Schedule) -> Position:
+        """Charge those who are to fire, with skills that no later move asks for.
+
+        `ahead` starts with the move that was filled.
+        """
+        early, late = self._completion.around_charging(filled, ahead[0])
+        position = self._prepare(position, early)
+        for member in filled.nps:
+            unit = _unit_of(position.battle, member)
+            if unit and unit.gauge < FULL_GAUGE:
+                kept = {action[:2] for move in ahead[1:] for action in move.actions}
+                charges, fill = self._completion.charges(position.battle, member, unit.gauge, kept)
+                position = self._prepare(position, charges if fill or self.lenient else ())
+        used = {action[:2] for action in position.pressed.actions}
+        return self._prepare(position, tuple(one for one in late if one[:2] not in used))
 
     def attack(
-        self, prepared: Prepared, nps: tuple[int, ...], target: int, *, is_last: bool = True
+        self, prepared: Position, nps: tuple[int, ...], target: int, *, is_last: bool = True
     ) -> Outcome:
         """A wave's last turn must clear it."""
         nps = tuple(member for member in nps if self._would_fire(prepared.battle, member))
@@ -141,12 +155,11 @@ class Judge:
         return prepared.outcomes[key]
 
     def _would_fire(self, battle: Battle, member: int) -> bool:
-        slot = slot_of(battle, member)
-        unit = None if slot is None else battle.front[slot]
+        unit = _unit_of(battle, member)
         return bool(unit and (self.lenient or unit.gauge >= FULL_GAUGE))
 
     def _attack(
-        self, prepared: Prepared, nps: tuple[int, ...], target: int, is_last: bool
+        self, prepared: Position, nps: tuple[int, ...], target: int, is_last: bool
     ) -> Outcome:
         battle = prepared.battle.copy()
         self.states += 1
@@ -170,6 +183,11 @@ class Judge:
         if battle.won is not None:
             return None
         return self._positions.setdefault(essence(battle), Position(battle))
+
+
+def _unit_of(battle: Battle, member: int) -> Unit | None:
+    slot = slot_of(battle, member)
+    return None if slot is None else battle.front[slot]
 
 
 def _charged(battle: Battle, members: Sequence[int]) -> tuple[dict[int, int], float]:

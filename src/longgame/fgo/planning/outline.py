@@ -90,13 +90,15 @@ def _play(matchup: Matchup, script: Script, roll: int) -> list[_Played]:
     played = []
     for number, (wave, moves, turns) in enumerate(waves, start=1):
         result, met = _Played(), {}
-        # Turns of face cards and chance NPs at a wave's end add nothing that is sure.
-        sure_turns = max([1, *(at for at, one in enumerate(moves, 1) if one.actions or one.nps)])
+        # Turns of face cards and chance NPs at the very end add nothing that is sure.
+        busy = [at for at, move in enumerate(moves, start=1) if move.actions or move.nps]
+        sure_turns = len(moves) if wave is not matchup.quest.waves[-1] else max([1, *busy])
         hp_left = sum(enemy.hp for enemy in wave.enemies)
         for at in range(sure_turns):
             if battle.won is None and battle.wave == number:
                 met |= {unit.fighter: unit for unit in battle.side(enemy=True)}
-                result.shortfalls += _play_turn(battle, moves[at], turns[at])
+                short = _play_turn(battle, moves[at], turns[at])
+                result.shortfalls += short if moves[at].nps or not at else []
                 hp_left = battle.wave_hp()
                 if at + 1 == sure_turns:
                     remove_wave(battle)

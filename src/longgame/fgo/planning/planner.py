@@ -1,10 +1,10 @@
 """From a team and a quest to a tested plan that FGA can play."""
 
 import os
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 
 from longgame.core.errors import LonggameError
 from longgame.core.page import check_page_path, write_page
@@ -56,6 +56,8 @@ def plan(
     check_seed(seed)
     if not seconds > 0:
         raise LonggameError(f"cannot search for {seconds} seconds; give a number above 0")
+    if fga is not None and html is not None and Path(fga).resolve() == Path(html).resolve():
+        raise LonggameError(f"{fga}: named for both the FGA file and the page; give each its own")
     if fga is not None:
         check_config_path(Path(fga))
     if html is not None:
@@ -73,13 +75,13 @@ def plan(
 
 def plan_matchup(matchup: Matchup, seconds: float, seed: int) -> Plans:
     space = Space(matchup)
-    deadline = time.monotonic() + seconds
+    deadline = monotonic() + seconds
     with progress_bar() as bar:
         task = bar.add_task("", total=None)
 
         def tick() -> None:
             bar.advance(task)
-            if time.monotonic() > deadline:
+            if monotonic() > deadline:
                 raise _OutOfTimeError
 
         def announce(stage: str) -> None:

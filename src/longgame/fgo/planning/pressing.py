@@ -22,6 +22,9 @@ class Pressed(NamedTuple):
     actions: tuple[Action, ...] = ()
 
 
+NOTHING_PRESSED = Pressed()
+
+
 def slot_of(battle: Battle, member: int) -> int | None:
     for slot, unit in enumerate(battle.front):
         if unit and unit.number == member:

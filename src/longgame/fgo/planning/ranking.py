@@ -1,6 +1,9 @@
 """Ranks and improves scripts by sampled battles."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from longgame.core.errors import LonggameError
@@ -9,17 +12,28 @@ from longgame.fgo.planning.command import Command
 from longgame.fgo.planning.schedules import Schedule, Space, by_wave
 from longgame.fgo.planning.scripts import Script, write_script
 from longgame.fgo.planning.trials import MOST_TURNS, Trial
-from longgame.fgo.planning.variations import VARIATIONS, eager_schedules, is_slow
+from longgame.fgo.planning.variations import (
+    VARIATIONS,
+    drawn_out,
+    eager_schedules,
+    idle_actions,
+    is_slow,
+)
 
 _SURE_RUNS = 100
 _SHORTLIST = 3
 _FIRST_RUNS = 6
-# A challenger goes on from each of these numbers of runs only while it leads.
+_LEADERS = 2
+_LONG_BATTLE_EXTRA_TURNS = 2
+# A challenger goes on from each of these numbers of runs only while it is not behind.
 _DUEL_RUNS = (6, 12, 24)
 _HOPELESS_HP_LEFT = 0.3
 # Budgets in turns, so that long battles take no more time than short ones.
-_IMPROVING_TURNS = 3000
+_IMPROVING_TURNS = 5000
 _FINAL_TURNS = 500
+
+_Leads = Sequence[float]
+"""How much better a challenger did, in each battle that both played."""
 
 
 class Choice(NamedTuple):
@@ -37,6 +51,7 @@ class Ranking:
         self._tick = tick
         self._trials: dict[Command, Trial] = {}
         self._finalists: list[Trial] = []
+        self._nearest: Script | None = None
         self._turns_played = 0
 
     def finds_certain(self, sure: Sequence[Script]) -> bool:
@@ -50,74 +65,97 @@ class Ranking:
         return False
 
     def rank_near_misses(self, schedules: Iterable[Schedule]) -> None:
-        scripts = [self._written(one) for one in (*schedules, *eager_schedules(self._space))]
-        trials = self._shortlist([*self._finalists, *self._enter(scripts)])
-        self._finalists = [trials[0]]
-        if all(ending.hp_left > _HOPELESS_HP_LEFT for ending in trials[0].endings):
+        """The first schedule is the nearest miss, which stands if no battle is ever cleared."""
+        leaders = self._first_round(schedules)
+        if leaders[0].mean_turns() > self._space.waves + _LONG_BATTLE_EXTRA_TURNS:
+            eager = self._enter(map(self._written, eager_schedules(self._space)))
+            promising = [*leaders, *sorted(eager, key=Trial.cost)[:1]]
+            longer = [self._written(drawn_out(self._space, trial)) for trial in promising]
+            leaders = self._shortlist([*leaders, *self._enter(longer)])
+            self._finalists = leaders[:1]
+        if all(ending.hp_left > _HOPELESS_HP_LEFT for ending in leaders[0].endings):
             return
+
         last_turn = self._turns_played + _IMPROVING_TURNS
-        for trial in trials:
-            self._finalists.append(self._improved(trial, last_turn))
-        self._finalists.append(self._quickest(self._trials.values()))
-        runs = max(int(_FINAL_TURNS / trials[0].mean_turns()), _DUEL_RUNS[-1])
-        for trial in sorted(self._finalists, key=Trial.cost):
+        improved = []
+        for leader in leaders:
+            improved.append(self._improved(leader, last_turn))
+            self._finalists.append(improved[-1])
+        quickest = self._quickest(self._trials.values())
+        if quickest.clears_by(self._space.waves):
+            improved.append(quickest)
+        runs = max(int(_FINAL_TURNS / leaders[0].mean_turns()), 2 * _DUEL_RUNS[-1])
+        for trial in improved:
             self._sample(trial, runs)
+        self._finalists = improved
 
     def settle_for(self, schedules: Iterable[Schedule]) -> None:
-        """When time has run out before there was a finalist."""
+        """When time has run out, perhaps before any script had been tried enough."""
         self._tick = lambda: None
         if not any(trial.runs >= _FIRST_RUNS for trial in self._finalists):
-            scripts = [self._written(one) for one in (*schedules, *eager_schedules(self._space))]
-            self._finalists = self._shortlist([*self._finalists, *self._enter(scripts)])[:1]
+            self._first_round(schedules)
 
     def choices(self) -> list[Choice]:
         """The likeliest, with the turns that it needs; then the likeliest at a turn a wave."""
-        most_runs = max(trial.runs for trial in self._finalists)
-        tested = [trial for trial in self._finalists if 2 * trial.runs > most_runs]
-        best = min(tested, key=_rank)
+        tested = [trial for trial in self._finalists if trial.runs >= _FIRST_RUNS]
+        best, waves = min(tested, key=_rank), self._space.waves
+        if not best.clears_by(MOST_TURNS):
+            return [Choice(self._nearest or best.script, waves, waves)]
         choices = [Choice(best.script, best.turns_needed(), best.mean_turns())]
-        waves, quickest = self._space.waves, self._quickest(tested)
+        quickest = self._quickest(tested)
         if best.turns_needed() > waves and quickest.clears_by(waves):
             openings = tuple(moves[0] for moves in by_wave(quickest.script.schedule))
             choices.append(Choice(self._written(openings), waves, waves))
         return choices
 
+    def _first_round(self, schedules: Iterable[Schedule]) -> list[Trial]:
+        entrants = self._enter(map(self._written, (*schedules, *eager_schedules(self._space))))
+        self._nearest = entrants[0].script
+        leaders = self._shortlist([*self._finalists, *entrants])
+        self._finalists = leaders[:1]
+        return leaders
+
     def _shortlist(self, trials: Sequence[Trial]) -> list[Trial]:
         """Each round doubles the runs, and drops the worse half. The best come first."""
         remaining = list(dict.fromkeys(trials))
-        for runs in _DUEL_RUNS[:2]:
+        runs = _FIRST_RUNS
+        while True:
             for trial in remaining:
                 self._sample(trial, runs)
-            remaining.sort(key=lambda trial: trial.cost(runs))
-            remaining = remaining[: max(len(remaining) // 2, 2)]
-        return remaining
+            remaining.sort(key=partial(Trial.cost, runs=runs))
+            if len(remaining) <= 2 * _LEADERS:
+                return remaining[:_LEADERS]
+            remaining, runs = remaining[: (len(remaining) + 1) // 2], 2 * runs
 
     def _improved(self, leader: Trial, last_turn: int) -> Trial:
         """Keep each variation that helps, until none does or the budget is spent."""
         earlier = None
         while leader is not earlier:
             earlier = leader
-            for variation in VARIATIONS:
-                for wave in reversed(range(self._space.waves)):
-                    if self._turns_played < last_turn and is_slow(leader, wave):
-                        schedule = variation(self._space, leader, wave)
-                        leader = self._winner(leader, schedule)
+            for variation, wave in product(VARIATIONS, reversed(range(self._space.waves))):
+                if self._turns_played < last_turn and is_slow(leader, wave):
+                    leader = self._winner(leader, variation(self._space, leader, wave), _beats)
+        for turn, action in list(idle_actions(self._space, leader.script.schedule)):
+            if self._turns_played < last_turn:
+                moves = list(leader.script.schedule)
+                moves[turn] = moves[turn].without(action)
+                leader = self._winner(leader, tuple(moves), _is_never_worse)
         return leader
 
-    def _winner(self, leader: Trial, schedule: Schedule) -> Trial:
-        if schedule == leader.script.schedule or len(schedule) > MOST_TURNS:
+    def _winner(self, leader: Trial, schedule: Schedule, wins: Callable[[_Leads], bool]) -> Trial:
+        if schedule == leader.script.schedule:
             return leader
         for challenger in self._enter([self._written(schedule)]):
-            if all(self._leads(challenger, leader, runs) for runs in _DUEL_RUNS):
+            for runs in _DUEL_RUNS:
+                self._sample(leader, runs)
+                self._sample(challenger, runs)
+                battles = zip(leader.endings[:runs], challenger.endings, strict=False)
+                leads = [held.cost - challenged.cost for held, challenged in battles]
+                if sum(leads) < 0:
+                    return leader
+            if wins(leads):
                 return challenger
         return leader
-
-    def _leads(self, challenger: Trial, leader: Trial, runs: int) -> bool:
-        """A tie will do until the last round."""
-        self._sample(leader, runs)
-        self._sample(challenger, runs)
-        lead = leader.cost(runs) - challenger.cost(runs)
-        return lead > 0 or (lead == 0 and runs < _DUEL_RUNS[-1])
 
     def _quickest(self, trials: Iterable[Trial]) -> Trial:
         sampled = sorted((trial for trial in trials if trial.runs), key=Trial.cost)
@@ -131,6 +169,8 @@ class Ranking:
         matchup = self._space.matchup
         entered = []
         for script in scripts:
+            if len(script.schedule) > MOST_TURNS:
+                continue
             try:
                 rehearse(matchup, script.command)
             except LonggameError:
@@ -145,8 +185,16 @@ class Ranking:
             self._turns_played += trial.play_once().turns
 
 
+def _beats(leads: _Leads) -> bool:
+    """By about a standard error, so that luck alone seldom adds a tap."""
+    return sum(leads) > 0 and sum(leads) >= math.hypot(*leads)
+
+
+def _is_never_worse(leads: _Leads) -> bool:
+    return min(leads) >= 0
+
+
 def _rank(trial: Trial) -> tuple[float, int, float, int]:
     """Lower is better."""
     failing = 1 - trial.rate_by(MOST_TURNS)
-    turns = trial.turns_needed() if failing < 1 else 0
-    return failing, turns, trial.cost(), trial.script.command.taps
+    return failing, trial.turns_needed(), trial.cost(), trial.script.command.taps

@@ -97,7 +97,7 @@ class Space:
         self.skills = {
             key: skill
             for key, skill in self.all_skills.items()
-            if not all(_is_idle(function, stars_matter) for function in skill.functions)
+            if not all(is_idle(function, stars_matter) for function in skill.functions)
             or (key[0] != THE_MASTER and matchup.team[key[0]].skill_ranks)
         }
         """Those that can change what NPs do."""
@@ -107,11 +107,19 @@ class Space:
         }
 
     def enemy_slots(self, wave: int) -> list[int]:
-        return [slot for slot, one in enumerate(self.matchup.quest.waves[wave].field) if one]
+        """The toughest first."""
+        field = self.matchup.quest.waves[wave].field
+        hp_by_slot = {slot: enemy.hp for slot, enemy in enumerate(field) if enemy}
+        return sorted(hp_by_slot, key=lambda slot: -hp_by_slot[slot])
 
     def aims(self, key: SkillKey, wave: int) -> list[Action]:
         """Every way to aim a skill."""
         return self._aims[key, wave]
+
+    def aimed_at(self, member: int, key: SkillKey, wave: int) -> Action:
+        """At that servant if it takes an ally, and at the toughest enemy if it takes one."""
+        aims = self.aims(key, wave)
+        return next((action for action in aims if action.ally == member), aims[0])
 
     def _list_aims(self, key: SkillKey, wave: int) -> list[Action]:
         prompts = prompts_of(self.all_skills[key])
@@ -155,7 +163,7 @@ def _demands_stars(servant: Fighter) -> bool:
     )
 
 
-def _is_idle(function: Function, stars_matter: bool) -> bool:
+def is_idle(function: Function, stars_matter: bool) -> bool:
     """Anything on an enemy may matter, since some NPs deal more to the afflicted."""
     if function.target.startswith("enemy"):
         return function.type == "delayNpturn"

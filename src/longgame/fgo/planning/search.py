@@ -1,39 +1,36 @@
 """Finds the schedules that are worth sampling: sure ones with few taps, or else near misses.
 
-The exact search goes first. Where it would take too long, simulated annealing follows, from many
-starts, of which the better half goes on in each round.
+The exact search goes first. Where it would take too long, a local search follows.
 """
 
 import math
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice
 
 from longgame.fgo.planning.edits import Editor
 from longgame.fgo.planning.exact import search_exactly
 from longgame.fgo.planning.judge import Judge, Verdict
+from longgame.fgo.planning.niches import Niche, Niches
 from longgame.fgo.planning.schedules import UNSET, Move, Schedule, Space
 
 # With few sets of skills for a turn, the exact search is likely to finish and so gets longer.
 _FEW_SETS = 200
-_EXACT_STATES_IF_FEW, _EXACT_STATES = 12_000, 1000
+_EXACT_STATES_IF_FEW, _EXACT_STATES = 12_000, 500
 
-_STARTS = 8
-_FIRST_STEPS = 100
-_TEMPERATURE = 0.03
-_OUT_OF_REACH = 1.2
-# The shortfall under which a search is worth each further race.
-_WORTH_RETRYING = (0.7, 0.35, 0.25, 0.15)
-_TRIMMING_STEPS = 500
+_STARTS = 60
+# Each round's steps, and the shortfall under which it is worth taking.
+_ROUNDS = ((200, math.inf), (500, 1.2), (800, 0.7), (1200, 0.4), (2000, 0.2))
+_TRIMMED_SHAPES = 6
+_TRIMMING_STATES = 6000
+_MOST_TRIMMING_STEPS = 1000
+_COMPLETING_SHARE = 0.15
 _TAP_TEMPERATURE = 0.4
-_NEAR_MISS_STEPS = 300
+_NEAR_MISS_STARTS = 12
+_NEAR_MISS_STEPS = 250
 _MOST_ADDED_TURNS = 2
-
-
-@dataclass
-class _Walker:
-    schedule: Schedule
-    verdict: Verdict
+_OUT_OF_REACH = 1.2
 
 
 class Search:
@@ -45,10 +42,11 @@ class Search:
         """Whether no plan is sure with fewer taps than the best here, or at all if none here is."""
         self._rng = random.Random(seed)
         self._tick = tick
-        self._editor = Editor(space, space.skills, self._rng)
+        self._editor = Editor(space, self._rng)
         self._lenient = Judge(space, lenient=True)
         self._strict = Judge(space, lenient=False)
-        # For each judge, and each way to share out the NPs, the best schedule.
+        self._towards_sure = self._niches(self._lenient)
+        # For each judge, and each way to share out the NPs, the best that it has seen.
         self._best: dict[Judge, dict[object, Verdict]] = {self._lenient: {}, self._strict: {}}
 
     @property
@@ -56,7 +54,7 @@ class Search:
         return self._lenient.states + self._strict.states
 
     def sure(self) -> list[Verdict]:
-        """Those that clear a wave in every turn whatever the luck, best first."""
+        """Those that clear a wave in every turn at the worst roll and with no luck, best first."""
         found = self._ranked(self._lenient) + self._ranked(self._strict)
         return sorted((one for one in found if not one.shortfall), key=lambda one: one.rank)
 
@@ -76,73 +74,53 @@ class Search:
             if proof.best:
                 self._keep(self._strict, proof.best)
             return
-        self._race()
-        for worth_retrying in _WORTH_RETRYING:
-            if 0 < self._ranked(self._lenient)[0].shortfall < worth_retrying:
-                self._race()
-        for verdict in self.sure()[:1]:
-            self._trim(verdict)
+        self._explore()
+        if shapes := self.sure()[:_TRIMMED_SHAPES]:
+            self._trim(min(map(self._without_spare_parts, shapes), key=lambda one: one.rank))
 
     def find_near_misses(self) -> None:
-        if not self._best[self._lenient]:
-            self._race()
-        for verdict in self._ranked(self._lenient)[:2]:
-            self._approach(verdict.schedule)
-        nearest = self._ranked(self._strict)[0]
-        for _ in range(_MOST_ADDED_TURNS):
-            if not 0 < nearest.shortfall < _OUT_OF_REACH:
-                break
-            nearest = self._approach(_with_another_turn(nearest))
-
-    def _ranked(self, judge: Judge, added_turns: int = 0) -> list[Verdict]:
-        turns = self.space.waves + added_turns
-        found = [one for one in self._best[judge].values() if len(one.outcomes) == turns]
-        return sorted(found, key=lambda verdict: verdict.rank)
-
-    def _race(self) -> None:
-        judge = self._lenient
-        attackers = [*self.space.attackers, None, None]
-        starts = [self._editor.fresh(attackers[at % len(attackers)]) for at in range(_STARTS)]
-        walkers = [self._walker(judge, schedule) for schedule in starts]
-        steps = _FIRST_STEPS
-        while walkers:
-            for walker in walkers:
-                self._anneal(judge, walker, steps)
-                if not walker.verdict.shortfall:
-                    return
-            walkers.sort(key=lambda walker: walker.verdict.shortfall)
-            if walkers[0].verdict.shortfall > _OUT_OF_REACH:
+        """Leave as little as possible to face cards, first in a turn a wave and then in more."""
+        if self.is_proven:
+            self._explore(rounds=1)
+        starts = [niche.schedule for niche in self._towards_sure.best(_NEAR_MISS_STARTS)]
+        for _ in range(1 + _MOST_ADDED_TURNS):
+            niches = self._niches(self._strict)
+            niches.start_from(starts)
+            niches.explore(_NEAR_MISS_STEPS)
+            nearest = niches.best(_NEAR_MISS_STARTS // 3)
+            self._without_spare_parts(nearest[0].verdict)
+            if not 0 < niches.least_shortfall < _OUT_OF_REACH:
                 return
-            walkers, steps = walkers[: len(walkers) // 2], 2 * steps
+            starts = [longer for niche in nearest for longer in self._with_another_turn(niche)]
 
-    def _approach(self, schedule: Schedule) -> Verdict:
-        """Leave as little as possible to face cards."""
-        walker = self._walker(self._strict, schedule)
-        self._anneal(self._strict, walker, _NEAR_MISS_STEPS)
-        return self._without_spare_parts(walker.verdict)
+    def _explore(self, rounds: int = len(_ROUNDS)) -> None:
+        attackers = islice(cycle([*self.space.attackers, None, None]), _STARTS)
+        self._towards_sure.start_from(map(self._editor.fresh, attackers))
+        for steps, worth_taking in _ROUNDS[:rounds]:
+            if self._towards_sure.least_shortfall < worth_taking:
+                self._towards_sure.explore(steps)
 
-    def _anneal(self, judge: Judge, walker: _Walker, steps: int) -> None:
-        """Leave the walker at the best schedule that it meets."""
-        schedule, shortfall = walker.schedule, walker.verdict.shortfall
-        for step in range(steps):
-            if not walker.verdict.shortfall:
-                return
-            # Drawing the allowance first lets the judge drop a bad schedule after one turn.
-            allowance = _TEMPERATURE * (1 - step / steps) * self._rng.expovariate(1)
-            edited = self._editor.edited(schedule)
-            if verdict := self._judged(judge, edited, shortfall + allowance):
-                schedule, shortfall = edited, verdict.shortfall
-                if shortfall <= walker.verdict.shortfall:
-                    walker.schedule, walker.verdict = schedule, verdict
+    def _with_another_turn(self, niche: Niche) -> list[Schedule]:
+        """For the wave that falls furthest short, with no NP or with any one."""
+        wave = max(niche.verdict.outcomes, key=lambda outcome: outcome.shortfall).move.wave
+        turn = sum(move.wave <= wave for move in niche.schedule)
+        return [
+            (*niche.schedule[:turn], Move(wave, nps=nps), *niche.schedule[turn:])
+            for nps in [(), *((member,) for member in self.space.attackers)]
+        ]
 
-    def _trim(self, sure: Verdict) -> None:
+    def _trim(self, current: Verdict) -> None:
         """Wander among sure schedules, towards those with fewer taps."""
-        current = self._without_spare_parts(sure)
-        for _ in range(_TRIMMING_STEPS):
-            allowance = _TAP_TEMPERATURE * self._rng.expovariate(1)
-            verdict = self._judged(self._strict, self._editor.edited(current.schedule), worst=0)
+        most_states = self.states + _TRIMMING_STATES
+        for _ in range(_MOST_TRIMMING_STEPS):
+            if self.states > most_states:
+                return
+            completing = self._rng.random() < _COMPLETING_SHARE
+            edited = self._editor.edited(current.schedule)
+            verdict = self._judged(self._strict, edited, 0, completing=completing)
             if verdict and verdict.schedule != current.schedule:
                 verdict = self._without_spare_parts(verdict)
+                allowance = _TAP_TEMPERATURE * self._rng.expovariate(1)
                 current = verdict if verdict.taps <= current.taps + allowance else current
 
     def _without_spare_parts(self, verdict: Verdict) -> Verdict:
@@ -162,14 +140,14 @@ class Search:
                 verdict = lighter
         return verdict
 
-    def _walker(self, judge: Judge, schedule: Schedule) -> _Walker:
-        verdict = judge.verdict(schedule)
-        self._keep(judge, verdict)
-        return _Walker(schedule, verdict)
+    def _niches(self, judge: Judge) -> Niches:
+        return Niches(self.space, self._editor, partial(self._judged, judge, completing=True))
 
-    def _judged(self, judge: Judge, schedule: Schedule, worst: float) -> Verdict | None:
+    def _judged(
+        self, judge: Judge, schedule: Schedule, worst: float, *, completing: bool = False
+    ) -> Verdict | None:
         self._tick()
-        verdict = judge.verdict_within(schedule, worst)
+        verdict = judge.verdict(schedule, worst, completing=completing)
         if verdict:
             self._keep(judge, verdict)
         return verdict
@@ -179,17 +157,14 @@ class Search:
         if nps not in best or verdict.rank < best[nps].rank:
             best[nps] = verdict
 
+    def _ranked(self, judge: Judge, added_turns: int = 0) -> list[Verdict]:
+        turns = self.space.waves + added_turns
+        found = [one for one in self._best[judge].values() if len(one.outcomes) == turns]
+        return sorted(found, key=lambda verdict: verdict.rank)
+
 
 def _has_few_sets(space: Space) -> bool:
     return all(
         math.prod(1 + len(space.aims(key, wave)) for key in space.skills) <= _FEW_SETS
         for wave in range(space.waves)
     )
-
-
-def _with_another_turn(verdict: Verdict) -> Schedule:
-    """For the wave that falls furthest short, with the same NPs again."""
-    moves = list(verdict.schedule)
-    turn = max(range(len(moves)), key=lambda at: verdict.outcomes[at].shortfall)
-    moves.insert(turn + 1, Move(moves[turn].wave, nps=moves[turn].nps))
-    return tuple(moves)

@@ -6,11 +6,13 @@ from statistics import median_high
 from longgame.fgo.battle.attacks import CHAIN_LENGTH
 from longgame.fgo.battle.state import SLOTS
 from longgame.fgo.planning.edits import every_skill
-from longgame.fgo.planning.schedules import Move, Schedule, Space, by_wave
+from longgame.fgo.planning.schedules import UNSET, Action, Move, Schedule, Space, by_wave
 from longgame.fgo.planning.trials import Trial
 
 Variation = Callable[[Space, Trial, int], Schedule]
 """It changes one wave of a trial's schedule."""
+
+_UNREACHED_WAVE_TURNS = 3
 
 
 def eager_schedules(space: Space) -> Iterator[Schedule]:
@@ -20,6 +22,18 @@ def eager_schedules(space: Space) -> Iterator[Schedule]:
             Move(wave, every_skill(space, wave, attacker), spare_nps=True)
             for wave in range(space.waves)
         )
+
+
+def drawn_out(space: Space, trial: Trial) -> Schedule:
+    """With skills and NPs in as many turns as each wave usually lasts."""
+    waves = [by_wave(_skills_again(space, trial, wave))[wave] for wave in range(space.waves)]
+    return tuple(move for moves in waves for move in moves)
+
+
+def idle_actions(space: Space, schedule: Schedule) -> Iterator[tuple[int, Action]]:
+    """Each turn and action that bears only on face cards and on the enemies' attacks."""
+    for turn, move in enumerate(schedule):
+        yield from ((turn, action) for action in move.actions if action[:2] not in space.skills)
 
 
 def is_slow(trial: Trial, wave: int) -> bool:
@@ -42,7 +56,7 @@ def _moves(trial: Trial, wave: int) -> Schedule:
 
 def _usual_length(trial: Trial, wave: int) -> int:
     lengths = [one.wave_turns[wave] for one in trial.endings if wave < len(one.wave_turns)]
-    return median_high(lengths or [1])
+    return median_high(lengths or [_UNREACHED_WAVE_TURNS])
 
 
 def _attacker(space: Space, schedule: Schedule, wave: int) -> int:
@@ -91,8 +105,7 @@ def _cards_first(space: Space, trial: Trial, wave: int) -> Schedule:
 
 
 def _toughest_first(space: Space, trial: Trial, wave: int) -> Schedule:
-    enemies = space.matchup.quest.waves[wave].field
-    _, slot = max((enemy.hp, slot) for slot, enemy in enumerate(enemies) if enemy)
+    slot = next(iter(space.enemy_slots(wave)), UNSET)
     first, *later = _moves(trial, wave)
     return _replaced(trial, wave, (first._replace(target=slot), *later))
 

@@ -1,0 +1,200 @@
+"""`fgo plan`, from a team file to steps, a command, an FGA file and a page."""
+
+import json
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from longgame import fgo
+from longgame.fgo.planning.trials import Trial
+from tests.fgo import made_up
+from tests.fgo.made_up import area_np, buff, effect, enemy, servant, skill
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "fgo"
+HOSTILE = "<img src=x onerror=alert(1)>[red]\x1b[2J"
+CHARGED = [skill(effect("gainNp", Value=10_000))]
+# It takes no harm from face cards, and kills whoever it hits.
+WARDEN = {
+    "atk": 10**6,
+    "passives": [skill(buff("invincible", turns=-1, of={"ckOpIndv": made_up.traits(4008)}))],
+}
+
+
+@pytest.fixture
+def plan(longgame, tmp_path):
+    """The made-up NP deals 931 to 1137, and 1035 at the middle roll."""
+
+    def run(servants, waves, *options):
+        made_up.write(tmp_path, servants, waves)
+        members = (f"[[servant]]\nname = {at + 1}\nfou = 0\n" for at in range(len(servants)))
+        (tmp_path / "team.toml").write_text("".join(members))
+        place = ("--quest", 9001, "--data", tmp_path / "data")
+        return longgame("fgo", "plan", tmp_path / "team.toml", *place, *options)
+
+    return run
+
+
+def replayed(folder):
+    team, file, data = folder / "team.toml", folder / "farm.fga", folder / "data"
+    return fgo.clear_chance(team, 9001, fga=file, runs=400, seed=7, data=data)
+
+
+def looping_team(name="Alpha"):
+    hero = servant(name, skills=[skill(buff("upAtk", 1000, turns=1))], passives=CHARGED)
+    helper = servant("Beta", skills=[skill(effect("gainNp", "ptOne", Value=10_000))], np=[])
+    return [hero, helper], [[enemy(900), enemy(800)], [enemy(1800)]]
+
+
+def test_a_sure_plan_in_words_and_as_a_file(plan, tmp_path):
+    outcome = plan(*looping_team(), "--fga", tmp_path / "farm.fga")
+    assert outcome.out.splitlines()[2:] == [
+        "Wave 1",
+        "  Attack: the NP of Alpha, 宝具; then face cards",
+        "Wave 2",
+        "  Alpha: skill 1, Trick",
+        "  Beta: skill 1, Trick, on Alpha",
+        "  Attack: the NP of Alpha, 宝具; then face cards",
+        "",
+        "FGA command: 4,#,ad14",
+        "It clears by turn 2 in 100.0% of 500 battles (95% interval 99.2% to 100.0%).",
+    ]
+    saved = json.loads((tmp_path / "farm.fga").read_text())
+    assert saved["autoskill_cmd"] == "4,#,ad14"
+    assert saved["card_priority"] == "WB, WA, WQ, B, A, Q, RB, RA, RQ"
+    assert all(isinstance(value, str | bool) for value in saved.values())
+    assert replayed(tmp_path).clear_probability == 1
+
+
+def test_a_plan_that_needs_a_good_roll_is_quoted_from_fresh_battles(plan, tmp_path, monkeypatch):
+    played = []
+
+    def play_and_count(trial):
+        played.append(trial.series)
+        return play_once(trial)
+
+    play_once = Trial.play_once
+    monkeypatch.setattr(Trial, "play_once", play_and_count)
+    options = ("--json", "--fga", tmp_path / "farm.fga")
+    outcome = plan([servant(passives=CHARGED)], [[enemy(1035, **WARDEN)]], *options)
+    (best,) = json.loads(outcome.out)["plans"]
+    low, high = best["interval"]
+    assert low < 0.5 < high < low + 0.1
+    assert (best["turns"], best["shortfalls"]) == (1, ["wave 1: 104 damage short"])
+    assert replayed(tmp_path).clear_probability == pytest.approx(best["clear_probability"], abs=0.1)
+    choosing, quoting = played[: -best["runs"]], played[-best["runs"] :]
+    assert choosing
+    assert set(choosing).isdisjoint(quoting)
+
+
+def test_the_likeliest_plan_comes_before_the_quickest(plan, tmp_path):
+    options = ("--json", "--fga", tmp_path / "farm.fga")
+    outcome = plan([servant(passives=CHARGED)] + [servant()] * 2, [[enemy(2200, atk=1)]], *options)
+    likeliest, quickest = json.loads(outcome.out)["plans"]
+    assert (likeliest["turns"], likeliest["clear_probability"]) == (2, 1)
+    assert quickest["turns"] == 1
+    assert 0.05 < quickest["clear_probability"] < 0.95
+    assert replayed(tmp_path).clear_probability == 1
+
+
+def test_an_enemy_with_guts_gets_an_np_in_each_of_two_turns(plan):
+    guts = skill(buff("guts", 900, turns=-1, Count=1))
+    boss = enemy(900, passives=[guts, *WARDEN["passives"]], atk=1)
+    hero = servant(skills=[skill(effect("gainNp", Value=10_000))], passives=CHARGED)
+    best = json.loads(plan([hero], [[boss]], "--json").out)["plans"][0]
+    assert (best["command"], best["clear_probability"]) == ("4,a4", 1)
+
+
+def test_a_hopeless_team_is_told_what_falls_short(plan):
+    hero = servant(np=[*area_np(), effect("gainNp", Value=8700)], passives=CHARGED)
+    outcome = plan([hero], [[enemy(900)], [enemy(41_000, **WARDEN)]])
+    assert outcome.status == 0
+    assert "\n  turn 2: gauge at 87% (Alpha)\n  wave 2: 41,000 damage short\n" in outcome.out
+    assert "in 0.0% of" in outcome.out
+    assert outcome.out.endswith("No plan that clears was found; this is the nearest.\n")
+
+
+@pytest.mark.parametrize("ticks", [0, 5, 60])
+@pytest.mark.parametrize("by_ctrl_c", [False, True])
+def test_a_search_cut_short_gives_its_best_so_far(plan, tmp_path, monkeypatch, ticks, by_ctrl_c):
+    readings = count()
+
+    def clock():
+        reading = next(readings)
+        if by_ctrl_c and reading == ticks + 1:
+            raise KeyboardInterrupt
+        return 0 if by_ctrl_c else reading
+
+    monkeypatch.setattr("longgame.fgo.planning.planner.monotonic", clock)
+    options = ("--seconds", ticks + 0.5, "--json", "--fga", tmp_path / "farm.fga")
+    outcome = plan(*looping_team(), *options)
+    result = json.loads(outcome.out)
+    best = result["plans"][0]
+    assert (outcome.status, result["finished"], best["runs"]) == (0, False, 100)
+    assert "the search was cut short" in outcome.err
+    assert json.loads((tmp_path / "farm.fga").read_text())["autoskill_cmd"] == best["command"]
+    assert (best["command"] == "4,#,ad14") == (ticks == 60)
+
+
+def test_a_skill_that_is_not_implemented_is_named_and_left_out(plan):
+    hero = servant(skills=[skill(effect("summonDragon"))], passives=CHARGED)
+    outcome = plan([hero], [[enemy(900)]])
+    assert "needs summonDragon, which longgame does not implement; planning without" in outcome.err
+    assert "FGA command: 4\n" in outcome.out
+
+
+@pytest.mark.parametrize("option", ["--fga", "--html"])
+def test_only_an_earlier_plan_is_replaced(plan, tmp_path, option):
+    case, path = ([servant(passives=CHARGED)], [[enemy(900)]]), tmp_path / "out"
+    assert [plan(*case, option, path).status for _ in range(2)] == [0, 0]
+    own = '{"autoskill_cmd": "4"}'
+    if option == "--fga":  # as FGA exports a plan to which the player has added a support
+        own = json.dumps({**json.loads(path.read_text()), "support_mode": "First"})
+    path.write_text(own)
+    outcome = plan(*case, option, path)
+    assert (outcome.status, len(outcome.err.splitlines())) == (2, 1)
+    assert "name another file" in outcome.errors[0]
+    assert path.read_text() == own
+
+
+@pytest.mark.parametrize(
+    ("hero", "options", "message"),
+    [
+        (servant(), ["--seconds", 0], "give a number above 0"),
+        (servant(), ["--seconds", "nan"], "give a number above 0"),
+        (servant(), ["--seed", -1], "cannot use the seed"),
+        (servant(), ["--fga", "same", "--html", "same"], "give each its own"),
+        (servant(np=[effect("summonDragon")]), [], "needs summonDragon"),
+    ],
+)
+def test_a_bad_request_gets_one_line(plan, hero, options, message):
+    outcome = plan([hero], [[enemy(900)]], *options)
+    assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (2, "", 1)
+    assert message in outcome.errors[0]
+
+
+def test_the_page_in_a_browser(plan, tmp_path, open_page):
+    servants, waves = looping_team(HOSTILE)
+    waves[1] = [enemy(2000, **WARDEN)]
+    outcome = plan(servants, waves, "--html", tmp_path / "plan.html")
+    assert "\x1b" not in outcome.out
+    page = open_page(tmp_path / "plan.html", width=375)
+    assert page.locator("code").first.inner_text() in outcome.out
+    assert page.locator("img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+    first, second = page.locator(".wave").all()
+    assert "the NP of <img src=x" in first.locator("li").last.inner_text()
+    assert first.locator(".range b").all_inner_texts() == ["931 to 1,137 ✓"] * 2
+    assert first.locator(".meter b").all_inner_texts() == ["0%", "0%"]
+    assert second.locator(".range b").inner_text() == "1,863 to 2,274 (needs luck)"
+    assert "wave 2: 137 damage short" in second.locator(".notice").inner_text()
+    most, least, hp = (bar.bounding_box() for bar in second.locator(".range i").all())
+    assert least["x"] + least["width"] < hp["x"] < most["x"] + most["width"]
+
+
+def test_a_real_team_gets_a_sure_plan_with_an_order_change(real_data):
+    team = EXAMPLES / "buster.toml"
+    best = fgo.plan(team, 93030409, data=real_data).plans[0]
+    assert (best.turns, best.clear_probability, best.shortfalls) == (3, 1, [])
+    assert fgo.simulate(team, 93030409, best.command, roll=900, seed=5, data=real_data).cleared
