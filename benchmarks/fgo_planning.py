@@ -37,8 +37,8 @@ EXAMPLES = Path(__file__).parents[1] / "examples" / "fgo"
 EXAMPLE_QUESTS = {
     "arts": 93030409,
     "buster": 93030409,
-    "quick": 93030409,
-    "low-rarity": 93000406,
+    "quick": 93040210,
+    "low-rarity": 93000310,
     "ninety-plus-plus": 93040105,
     "berserkers": 93030409,
     "starters": 93020209,

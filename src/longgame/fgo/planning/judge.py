@@ -174,7 +174,10 @@ class Judge:
         turn = Turn(prepared.pressed.steps + aiming, tuple(slot_by_member.values()))
         actions = tuple(sorted(prepared.pressed.actions))
         move = Move(wave, actions, tuple(slot_by_member), target if aiming else UNSET)
-        return Outcome(turn, move, shortfall, self._following(battle))
+        following = self._following(battle)
+        if not following and battle.wave_hp():
+            shortfall += _DEFEAT
+        return Outcome(turn, move, shortfall, following)
 
     def _following(self, battle: Battle) -> Position | None:
         if battle.wave == self.space.waves and not battle.wave_hp():

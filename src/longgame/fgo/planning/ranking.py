@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from longgame.core.errors import LonggameError
 from longgame.fgo.planning.autoplay import rehearse
-from longgame.fgo.planning.command import Command
+from longgame.fgo.planning.command import Command, parse_command
 from longgame.fgo.planning.schedules import Schedule, Space, by_wave
 from longgame.fgo.planning.scripts import Script, write_script
 from longgame.fgo.planning.trials import MOST_TURNS, Trial
@@ -172,7 +172,7 @@ class Ranking:
             if len(script.schedule) > MOST_TURNS:
                 continue
             try:
-                rehearse(matchup, script.command)
+                rehearse(matchup, parse_command(str(script.command)))
             except LonggameError:
                 continue  # `simulate` would refuse it
             fresh = Trial(matchup, script, self._series)

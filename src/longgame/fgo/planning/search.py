@@ -59,13 +59,13 @@ class Search:
         return sorted((one for one in found if not one.shortfall), key=lambda one: one.rank)
 
     def near_misses(self) -> list[Verdict]:
-        """The best two by each judge, and the best of each greater length."""
+        """The best two by each judge, the lenient first, and the best of each greater length."""
         longer = [
             verdict
             for added in range(1, _MOST_ADDED_TURNS + 1)
             for verdict in self._ranked(self._strict, added)[:1]
         ]
-        return [*self._ranked(self._strict)[:2], *self._ranked(self._lenient)[:2], *longer]
+        return [*self._ranked(self._lenient)[:2], *self._ranked(self._strict)[:2], *longer]
 
     def find_sure(self) -> None:
         most_states = _EXACT_STATES_IF_FEW if _has_few_sets(self.space) else _EXACT_STATES
@@ -82,6 +82,8 @@ class Search:
         """Leave as little as possible to face cards, first in a turn a wave and then in more."""
         if self.is_proven:
             self._explore(rounds=1)
+        for verdict in self._ranked(self._lenient)[:2]:
+            self._without_spare_parts(verdict, self._lenient)
         starts = [niche.schedule for niche in self._towards_sure.best(_NEAR_MISS_STARTS)]
         for _ in range(1 + _MOST_ADDED_TURNS):
             niches = self._niches(self._strict)
@@ -123,7 +125,7 @@ class Search:
                 allowance = _TAP_TEMPERATURE * self._rng.expovariate(1)
                 current = verdict if verdict.taps <= current.taps + allowance else current
 
-    def _without_spare_parts(self, verdict: Verdict) -> Verdict:
+    def _without_spare_parts(self, verdict: Verdict, judge: Judge | None = None) -> Verdict:
         """Drop each skill, and each choice of an enemy, that makes no difference."""
         turns = len(verdict.outcomes)
         parts = [
@@ -135,7 +137,7 @@ class Search:
             moves = list(verdict.schedule)
             move = moves[turn]
             moves[turn] = move.without(action) if action else move._replace(target=UNSET)
-            lighter = self._judged(self._strict, tuple(moves), verdict.shortfall)
+            lighter = self._judged(judge or self._strict, tuple(moves), verdict.shortfall)
             if lighter and len(lighter.outcomes) == turns:
                 verdict = lighter
         return verdict
