@@ -27,7 +27,7 @@ _LEADERS = 2
 _LONG_BATTLE_EXTRA_TURNS = 2
 # A challenger goes on from each of these numbers of runs only while it is not behind.
 _DUEL_RUNS = (6, 12, 24)
-_HOPELESS_HP_LEFT = 0.3
+_HOPELESS_HP_LEFT = 0.5
 # Budgets in turns, so that long battles take no more time than short ones.
 _IMPROVING_TURNS = 5000
 _FINAL_TURNS = 500
@@ -51,6 +51,7 @@ class Ranking:
         self._tick = tick
         self._trials: dict[Command, Trial] = {}
         self._finalists: list[Trial] = []
+        self._runners_up: list[Trial] = []
         self._nearest: Script | None = None
         self._turns_played = 0
 
@@ -87,7 +88,10 @@ class Ranking:
         runs = max(int(_FINAL_TURNS / leaders[0].mean_turns()), 2 * _DUEL_RUNS[-1])
         for trial in improved:
             self._sample(trial, runs)
-        self._finalists = improved
+        self._finalists = sorted(improved, key=_rank)[:1]
+        self._runners_up = improved
+        # More battles show how many turns its slowest ones need.
+        self._sample(self._finalists[0], 2 * runs)
 
     def settle_for(self, schedules: Iterable[Schedule]) -> None:
         """When time has run out, perhaps before any script had been tried enough."""
@@ -102,7 +106,7 @@ class Ranking:
         if not best.clears_by(MOST_TURNS):
             return [Choice(self._nearest or best.script, waves, waves)]
         choices = [Choice(best.script, best.turns_needed(), best.mean_turns())]
-        quickest = self._quickest(tested)
+        quickest = self._quickest([*tested, *self._runners_up])
         if best.turns_needed() > waves and quickest.clears_by(waves):
             openings = tuple(moves[0] for moves in by_wave(quickest.script.schedule))
             choices.append(Choice(self._written(openings), waves, waves))

@@ -69,10 +69,16 @@ class Trial:
         return fmean(ending.turns for ending in self.endings)
 
     def turns_needed(self) -> int:
-        """For its highest chance. Where lengths vary, a fresh battle may outlast all of these."""
+        """For its highest chance.
+
+        A fresh battle may outlast all of these, the more so if their lengths vary or few cleared.
+        """
         lengths = [ending.turns for ending in self.endings if ending.cleared]
-        margin = (max(lengths) - min(lengths)) // 3 if lengths else 0
-        return max(len(self.script.schedule), min(max(lengths, default=0) + margin, MOST_TURNS))
+        if not lengths:
+            return len(self.script.schedule)
+        longest = max(lengths)
+        margin = (longest - min(lengths)) // 3 + longest // len(lengths)
+        return max(len(self.script.schedule), min(longest + margin, MOST_TURNS))
 
 
 def _hp_left(battle: Battle) -> float:

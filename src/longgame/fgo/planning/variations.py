@@ -12,7 +12,7 @@ from longgame.fgo.planning.trials import Trial
 Variation = Callable[[Space, Trial, int], Schedule]
 """It changes one wave of a trial's schedule."""
 
-_UNREACHED_WAVE_TURNS = 3
+_TURNS_HOPED_FOR = 3
 
 
 def eager_schedules(space: Space) -> Iterator[Schedule]:
@@ -55,8 +55,11 @@ def _moves(trial: Trial, wave: int) -> Schedule:
 
 
 def _usual_length(trial: Trial, wave: int) -> int:
-    lengths = [one.wave_turns[wave] for one in trial.endings if wave < len(one.wave_turns)]
-    return median_high(lengths or [_UNREACHED_WAVE_TURNS])
+    """Of the battles that got past the wave. If none did, a better script may last longer."""
+    endings = [one for one in trial.endings if wave < len(one.wave_turns)]
+    passed = [one.wave_turns[wave] for one in endings if one.cleared or one.wave_turns[wave + 1 :]]
+    lasted = max((one.wave_turns[wave] for one in endings), default=0)
+    return median_high(passed) if passed else lasted + _TURNS_HOPED_FOR
 
 
 def _attacker(space: Space, schedule: Schedule, wave: int) -> int:
