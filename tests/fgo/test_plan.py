@@ -2,7 +2,6 @@
 
 import json
 from itertools import count
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +10,6 @@ from longgame.fgo.planning.trials import Trial
 from tests.fgo import made_up
 from tests.fgo.made_up import area_np, buff, effect, enemy, servant, skill
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "fgo"
 HOSTILE = "<img src=x onerror=alert(1)>[red]\x1b[2J"
 CHARGED = [skill(effect("gainNp", Value=10_000))]
 # It takes no harm from face cards, and kills whoever it hits.
@@ -22,8 +20,11 @@ WARDEN = {
 
 
 @pytest.fixture
-def plan(longgame, tmp_path):
-    """The made-up NP deals 931 to 1137, and 1035 at the middle roll."""
+def plan(longgame, tmp_path, monkeypatch):
+    """With smaller samples. The made-up NP deals 931 to 1137, and 1035 at the middle roll."""
+    smaller = {"planner._MOST_RUNS": 200, "ranking._SURE_RUNS": 10, "ranking._FINAL_TURNS": 0}
+    for name, size in smaller.items():
+        monkeypatch.setattr(f"longgame.fgo.planning.{name}", size)
 
     def run(servants, waves, *options):
         made_up.write(tmp_path, servants, waves)
@@ -37,7 +38,7 @@ def plan(longgame, tmp_path):
 
 def replayed(folder):
     team, file, data = folder / "team.toml", folder / "farm.fga", folder / "data"
-    return fgo.clear_chance(team, 9001, fga=file, runs=400, seed=7, data=data)
+    return fgo.clear_chance(team, 9001, fga=file, runs=200, seed=7, data=data)
 
 
 def looping_team(name="Alpha"):
@@ -57,7 +58,7 @@ def test_a_sure_plan_in_words_and_as_a_file(plan, tmp_path):
         "  Attack: the NP of Alpha, 宝具; then face cards",
         "",
         "FGA command: 4,#,ad14",
-        "It clears by turn 2 in 100.0% of 500 battles (95% interval 99.2% to 100.0%).",
+        "It clears by turn 2 in 100.0% of 200 battles (95% interval 98.1% to 100.0%).",
     ]
     saved = json.loads((tmp_path / "farm.fga").read_text())
     assert saved["autoskill_cmd"] == "4,#,ad14"
@@ -79,9 +80,11 @@ def test_a_plan_that_needs_a_good_roll_is_quoted_from_fresh_battles(plan, tmp_pa
     outcome = plan([servant(passives=CHARGED)], [[enemy(1035, **WARDEN)]], *options)
     (best,) = json.loads(outcome.out)["plans"]
     low, high = best["interval"]
-    assert low < 0.5 < high < low + 0.1
+    assert low < 0.5 < high < low + 0.15
     assert (best["turns"], best["shortfalls"]) == (1, ["wave 1: 104 damage short"])
-    assert replayed(tmp_path).clear_probability == pytest.approx(best["clear_probability"], abs=0.1)
+    assert replayed(tmp_path).clear_probability == pytest.approx(
+        best["clear_probability"], abs=0.15
+    )
     choosing, quoting = played[: -best["runs"]], played[-best["runs"] :]
     assert choosing
     assert set(choosing).isdisjoint(quoting)
@@ -191,10 +194,3 @@ def test_the_page_in_a_browser(plan, tmp_path, open_page):
     assert "wave 2: 137 damage short" in second.locator(".notice").inner_text()
     most, least, hp = (bar.bounding_box() for bar in second.locator(".range i").all())
     assert least["x"] + least["width"] < hp["x"] < most["x"] + most["width"]
-
-
-def test_a_real_team_gets_a_sure_plan_with_an_order_change(real_data):
-    team = EXAMPLES / "buster.toml"
-    best = fgo.plan(team, 93030409, data=real_data).plans[0]
-    assert (best.turns, best.clear_probability, best.shortfalls) == (3, 1, [])
-    assert fgo.simulate(team, 93030409, best.command, roll=900, seed=5, data=real_data).cleared

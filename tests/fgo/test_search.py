@@ -3,6 +3,7 @@
 import math
 import random
 from itertools import permutations, product
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from longgame.fgo.battle import skills
 from longgame.fgo.battle.attacks import ready_nps
 from longgame.fgo.battle.luck import NoLuck
 from longgame.fgo.battle.skills import MASTER
+from longgame.fgo.battle.team_files import load_matchup
 from longgame.fgo.battle.turns import play_turn, start
 from longgame.fgo.planning.autoplay import rehearse, take_step
 from longgame.fgo.planning.command import parse_command
@@ -20,6 +22,7 @@ from longgame.fgo.planning.scripts import write_script
 from longgame.fgo.planning.search import Search
 from tests.fgo.made_up import ORDER_CHANGE, area_np, buff, effect, enemy, servant, skill
 
+EXAMPLES = Path(__file__).parents[2] / "examples" / "fgo"
 NEVER_READY = skill(effect("gainStar", Value=1), battleStartRemainingTurn=9)
 HALF_GAUGE = skill(effect("gainNp", Value=5000))
 FULL_GAUGE = skill(effect("gainNp", Value=10_000))
@@ -133,6 +136,23 @@ def test_the_local_search_alone_finds_an_order_change_with_as_few_taps(matchup_o
     assert not search.is_proven
     assert clears_surely(matchup, best.command)
     assert best.taps == 3 * 2 + 1 + 5
+
+
+@pytest.mark.parametrize(
+    ("team", "quest"),
+    [
+        ("arts", 93030409),
+        ("buster", 93030409),
+        ("quick", 93040210),
+        ("low-rarity", 93000310),
+        ("ninety-plus-plus", 93040105),
+    ],
+)
+def test_each_example_gets_a_sure_plan(real_data, monkeypatch, team, quest):
+    for effort in ("_EXACT_STATES", "_MOST_TRIMMING_STEPS"):
+        monkeypatch.setattr(f"longgame.fgo.planning.search.{effort}", 0)
+    matchup = load_matchup(EXAMPLES / f"{team}.toml", quest, real_data)
+    assert clears_surely(matchup, searched(matchup).sure()[0].command)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -17,7 +17,8 @@ from longgame.rl.exported import checksum, load_scorer
 from longgame.rl.interface import AgentSpec, Observation
 from longgame.rl.networks import network_for, reproducible, scorer
 from longgame.rl.ppo import PPO, PPOSettings
-from longgame.rl.team_ppo import TeamPPO, TeamPPOSettings
+from longgame.rl.rollout import END, Decisions
+from longgame.rl.team_ppo import Critic, TeamPPO, TeamPPOSettings
 from longgame.rl.training import TeamStage, fit, iterations
 from tests.rl.toy import Walk, win_rate
 
@@ -66,13 +67,31 @@ class SharedWalk(Walk):
 
 
 def test_a_team_with_one_critic_learns_it_too():
+    settings = TeamPPOSettings(batch_size=64, learning_rate=0.04, entropy_bonus=0.05)
     with reproducible(0):
         networks = [network_for(spec, (32,), (8,)) for spec in SharedWalk.agents]
-        stage = TeamPPO(SharedWalk(), networks, 60, 100, TeamPPOSettings(batch_size=64))
+        stage = TeamPPO(SharedWalk(), networks, 40, 100, settings)
     curves = list(iterations(stage, seed=0))
     assert curves[0]["return"] < -0.5
     assert curves[-1]["return"] > 0.9
-    assert max(row["critic/explained_variance"] for row in curves) > 0.3
+
+
+def test_the_teams_critic_carries_a_reward_back_to_earlier_decisions():
+    # Two games of two decisions each; the first game is won and the second lost.
+    team = Decisions(
+        Observation.plain(np.eye(4, dtype=np.float32), np.ones((4, 1), bool)),
+        actions=np.zeros(4, int),
+        rewards=np.array([0, 0, 1, -1], np.float32),
+        following=np.array([2, 3, END, END]),
+        stages=[slice(0, 2), slice(2, 4)],
+    )
+    with reproducible(0):
+        critic = Critic(4, TeamPPOSettings(critic=(16,), critic_learning_rate=0.02))
+    rng = np.random.default_rng(0)
+    explained = [critic.judge(team, rng, step / 150)[1] for step in range(150)]
+    assert explained[0] < 0.5
+    assert critic.network(torch.eye(4))[:, 0].tolist() == pytest.approx([1, -1, 1, -1], abs=0.1)
+    assert explained[-1] > 0.95
 
 
 def test_linear_outputs_race_to_the_bottom_while_most_games_are_lost():

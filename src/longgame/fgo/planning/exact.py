@@ -46,9 +46,9 @@ def search_exactly(judge: Judge, most_states: int, tick: Callable[[], None]) -> 
     `judge` is a strict one. `tick` is called often, and may raise to stop the search.
     """
     most_states += judge.states
-    # A choice is played only when it leaves the queue. Of equals, the newest goes first.
+    # A choice is played only when it leaves the queue. Of equals, the oldest goes first.
     queue: list[tuple[int, int, int, _Node, _Skill | _Attack]] = []
-    ages = count(0, -1)
+    ages = count()
     seen: set[Hashable] = set()
     node: _Node | None = _Node(judge.opening.battle)
     taps = nps = 0
@@ -57,7 +57,7 @@ def search_exactly(judge: Judge, most_states: int, tick: Callable[[], None]) -> 
             return Proof(Verdict.of(node.earlier))
         if node and node.battle and (key := essence(node.battle)) not in seen:
             seen.add(key)
-            for more_taps, choice in reversed(list(_choices(judge, node.battle))):
+            for more_taps, choice in _choices(judge, node.battle):
                 more_nps = len(choice.nps) if isinstance(choice, _Attack) else 0
                 heapq.heappush(queue, (taps + more_taps, nps + more_nps, next(ages), node, choice))
         if not queue:
