@@ -22,7 +22,7 @@ WARDEN = {
 @pytest.fixture
 def plan(longgame, tmp_path, monkeypatch):
     """With smaller samples. The made-up NP deals 931 to 1137, and 1035 at the middle roll."""
-    smaller = {"planner._MOST_RUNS": 200, "ranking._SURE_RUNS": 10, "ranking._FINAL_TURNS": 0}
+    smaller = {"planner._MOST_RUNS": 200, "ranking._SURE_RUNS": 60, "ranking._FINAL_TURNS": 0}
     for name, size in smaller.items():
         monkeypatch.setattr(f"longgame.fgo.planning.{name}", size)
 
@@ -191,6 +191,6 @@ def test_the_page_in_a_browser(plan, tmp_path, open_page):
     assert first.locator(".range b").all_inner_texts() == ["931 to 1,137 ✓"] * 2
     assert first.locator(".meter b").all_inner_texts() == ["0%", "0%"]
     assert second.locator(".range b").inner_text() == "1,863 to 2,274 (needs luck)"
-    assert "wave 2: 137 damage short" in second.locator(".notice").inner_text()
+    assert "Wave 2: 137 damage short" in second.locator(".notice").inner_text()
     most, least, hp = (bar.bounding_box() for bar in second.locator(".range i").all())
     assert least["x"] + least["width"] < hp["x"] < most["x"] + most["width"]

@@ -68,8 +68,9 @@ def _attack_in_words(battle: Battle, move: Move, turn: Turn) -> str:
     planned = turn.nps[: len(move.nps)]
     cards = [_np_in_words(battle, slot) for slot in planned]
     if len(turn.nps) > len(planned):
-        spare = ", ".join(str(slot + 1) for slot in turn.nps[len(planned) :])
-        cards.append(f"any NP that is ready in slot {spare}")
+        words = f"any {'other ' if planned else ''}NP that is ready"
+        saved = [slot for slot, unit in enumerate(battle.front) if unit and slot not in turn.nps]
+        cards.append(words + "".join(f", but not that of {_servant(battle, at)}" for at in saved))
     if turn.cards_before:
         cards.insert(0, "a face card" if turn.cards_before == 1 else "two face cards")
     if turn.cards_before + len(planned) < CHAIN_LENGTH:
