@@ -21,7 +21,7 @@ lint: $(DEV_ENV)/installed
 sc2-weights: $(DEV_ENV)/installed
 	$(DEV_ENV)/bin/longgame sc2 ingest "$(REPLAYS)" --out data/shipped
 	$(DEV_ENV)/bin/longgame sc2 train data/shipped --out runs/shipped --resume
-	cp $(addprefix runs/shipped/,run.json model.onnx baselines.json games.json) $(SHIPPED)
+	cp $(addprefix runs/shipped/,run.json model.onnx baselines.json forecast_table.npz games.json) $(SHIPPED)
 
 $(DEMO_ENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEMO_ENV)

@@ -75,10 +75,13 @@ def milliseconds_each(batches):
 
 
 def compare_with_sparse_files(spatial):
-    games, planes = (10, game_like_planes) if spatial else (100, None)
+    games, planes = (20, game_like_planes) if spatial else (100, None)
     with tempfile.TemporaryDirectory() as scratch:
         tree = write_tree(Path(scratch, "MSC"), RACES, (games, 0, 0), STEPS, planes)
         sc2.ingest(tree, Path(scratch, "data"))
+        # Neither is timed on its imports or on compiling.
+        next(sparse_file_batches(tree, spatial))
+        next(our_batches(Path(scratch, "data")))
         theirs = milliseconds_each(sparse_file_batches(tree, spatial))
         ours = milliseconds_each(our_batches(Path(scratch, "data")))
     kind = "with planes" if spatial else "global only"

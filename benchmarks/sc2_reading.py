@@ -1,4 +1,4 @@
-"""How fast replays are read and ingested on one core, beside sc2reader.
+"""How fast replays are read, ingested and reviewed on one core, beside sc2reader.
 
     python benchmarks/sc2_reading.py FOLDER_OF_UNTOUCHED_REPLAYS
 
@@ -43,6 +43,7 @@ CONTENDERS = {
     "decoding": each(lambda path: decode_replay(path.read_bytes())),
     "Timeline": each(sc2.read_replay),
     "whole ingest": ingest,
+    "whole review": each(sc2.analyze),
 }
 
 
@@ -72,6 +73,8 @@ def main():
     for name, times in seconds.items():
         median = statistics.median(times)
         print(f"{name:24} {1000 * median / len(paths):6.1f} ms a replay {peer / median:5.1f}x")
+    reading, review = (statistics.median(seconds[name]) for name in ("Timeline", "whole review"))
+    print(f"All that a review adds costs {review / reading - 1:.2f} times the reading")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from longgame import pendragon
 from longgame.core.files import write_text
 from longgame.core.folders import claim_folder
 from longgame.core.terminal import JSON_SCHEMA, console, printable
+from longgame.sc2.review.page import write_review_page
 from longgame.sc2.review.sample import review_sample
 from longgame.sc2.review.summary import Summary
 
@@ -17,6 +18,7 @@ _BATTLES = 5000
 def _show_review(out: Path) -> None:
     review, credit = review_sample()
     write_text(out / "review.json", json.dumps(review.to_json()) + "\n")
+    write_review_page(review, out / "review.html", credit)
     console().rule("StarCraft II: a tournament game that the model was not trained on")
     console().print(Summary(review), "", credit, "", sep="\n")
 
@@ -41,5 +43,6 @@ def run_demo(out: Path) -> None:
     with claim_folder(out, "demo"):
         _show_review(out)
         _show_pendragon(out)
-    print(f"\nSaved in {printable(str(out))}: review.json, pendragon.json and battle.html.")
-    print("Now try a replay of your own: longgame sc2 analyze game.SC2Replay")
+    print(f"\nOpen the review in a browser: {printable(str(out.absolute() / 'review.html'))}")
+    print("Beside it are review.json, pendragon.json and battle.html.")
+    print("Now try your own newest replay: longgame sc2 analyze --html game.html")

@@ -13,11 +13,14 @@ from longgame.core.lazy import lazy_exports
 if TYPE_CHECKING:
     from longgame.sc2.dataset.ingest import IngestReport, ingest
     from longgame.sc2.dataset.torch_dataset import TorchDataset
+    from longgame.sc2.history.report import Trends
+    from longgame.sc2.history.run import trends
     from longgame.sc2.models.exported import Model
     from longgame.sc2.replay.errors import ReplayError
     from longgame.sc2.replay.reader import read_replay
     from longgame.sc2.replay.timeline import Timeline
-    from longgame.sc2.review.analysis import Review, analyze
+    from longgame.sc2.review.analysis import Review
+    from longgame.sc2.review.analyze import analyze
     from longgame.sc2.training.evaluate import evaluate
     from longgame.sc2.training.study.run import study
     from longgame.sc2.training.train import train
@@ -29,12 +32,14 @@ __all__ = [
     "Review",
     "Timeline",
     "TorchDataset",
+    "Trends",
     "analyze",
     "evaluate",
     "ingest",
     "read_replay",
     "study",
     "train",
+    "trends",
 ]
 
 __getattr__ = lazy_exports(
@@ -46,11 +51,13 @@ __getattr__ = lazy_exports(
         "Review": "longgame.sc2.review.analysis",
         "Timeline": "longgame.sc2.replay.timeline",
         "TorchDataset": "longgame.sc2.dataset.torch_dataset",
-        "analyze": "longgame.sc2.review.analysis",
+        "Trends": "longgame.sc2.history.report",
+        "analyze": "longgame.sc2.review.analyze",
         "evaluate": "longgame.sc2.training.evaluate",
         "ingest": "longgame.sc2.dataset.ingest",
         "read_replay": "longgame.sc2.replay.reader",
         "study": "longgame.sc2.training.study.run",
         "train": "longgame.sc2.training.train",
+        "trends": "longgame.sc2.history.run",
     },
 )

@@ -15,6 +15,10 @@ SHIPPED_RUN = "shipped"
 app = typer.Typer(help="StarCraft II: review replays and train models.", no_args_is_help=True)
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+PageOption = Annotated[
+    Path | None,
+    typer.Option("--html", metavar="FILE", help="Also write a page that opens offline."),
+]
 DatasetArgument = Annotated[
     Path, typer.Argument(metavar="DATASET", help="A folder made by ingest.")
 ]
@@ -25,11 +29,24 @@ class ViewChoice(StrEnum):
     PLAYER = "player"
 
 
-@app.command(epilog="Example: longgame sc2 analyze game.SC2Replay")
+def _newest_replay() -> Path:
+    from longgame.sc2.replay.locations import newest_replay, replay_folders
+
+    folders = replay_folders()
+    note(f"Taking the newest replay in {', '.join(map(str, folders))}")
+    return newest_replay(folders)
+
+
+@app.command(epilog="Example: longgame sc2 analyze game.SC2Replay --html game.html")
 def analyze(
     path: Annotated[
-        Path, typer.Argument(metavar="REPLAY_OR_FOLDER", help="A replay, a folder or a zip file.")
-    ],
+        Path | None,
+        typer.Argument(
+            metavar="[REPLAY_OR_FOLDER]",
+            show_default="your newest replay",
+            help="A replay, a folder or a zip file.",
+        ),
+    ] = None,
     view: Annotated[
         ViewChoice,
         typer.Option(
@@ -41,32 +58,45 @@ def analyze(
         Path | None, typer.Option(metavar="RUN", help="A run of your own, made by train.")
     ] = None,
     as_json: JsonFlag = False,
+    html: PageOption = None,
 ) -> None:
-    """Show who was winning at each moment, and what each side builds next."""
+    """Show where a game was decided, who was winning, and what each side builds next."""
     from longgame.sc2.models.exported import Model
-    from longgame.sc2.replay.errors import ReplayError
-    from longgame.sc2.replay.sources import find_sources
-    from longgame.sc2.review.analysis import analyze_sources
-    from longgame.sc2.review.summary import Summary
+    from longgame.sc2.review.listing import show_reviews
 
-    sources = find_sources(path)
-    is_one_file = sources[0].name == str(path)
-    failed = False
-    for result in analyze_sources(sources, view.value, Model(model)):
-        if isinstance(result, ReplayError):
-            if as_json:
-                print_json({"file": result.file, "error": result.reason})
-            if is_one_file:
-                raise result
-            report_error(str(result))
-            failed = True
-        elif as_json:
-            print_json(result.to_json())
-        else:
-            for warning in result.warnings:
-                warn(f"{result.file}: {warning}")
-            console().print(Summary(result, brief=len(sources) > 1), "")
-    if failed:
+    if not show_reviews(path or _newest_replay(), view.value, Model(model), as_json, html):
+        raise typer.Exit(SOME_FILES_FAILED)
+
+
+@app.command(epilog="Example: longgame sc2 trends replays/ --player Ann --html trends.html")
+def trends(
+    folder: Annotated[
+        Path | None, typer.Argument(show_default="the game's own", help="A folder of replays.")
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", show_default="the commonest account")
+    ] = None,
+    last: Annotated[int | None, typer.Option(metavar="N", help="Only the newest games.")] = None,
+    matchup: Annotated[str | None, typer.Option(help="Only games such as PvT.")] = None,
+    as_json: JsonFlag = False,
+    html: PageOption = None,
+) -> None:
+    """Show one player's record, what keeps going wrong, and which games to rewatch."""
+    from longgame import sc2
+    from longgame.sc2.history.summary import trends_summary
+
+    found = sc2.trends(folder, player=player, last=last, matchup=matchup, html=html, progress=True)
+    for error in found.errors:
+        report_error(str(error))
+    for warning in found.warnings:
+        warn(warning)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        console().print(trends_summary(found))
+    if html:
+        note(f"The page is {html}")
+    if found.errors:
         raise typer.Exit(SOME_FILES_FAILED)
 
 

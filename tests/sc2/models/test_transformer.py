@@ -70,6 +70,10 @@ def test_onnx_and_pytorch_agree(run, seconds):
         win, build = getattr(outputs, f"{view}_win")[0], getattr(outputs, f"{view}_build")[0]
         np.testing.assert_allclose(prediction.win, win.sigmoid(), atol=1e-4)
         np.testing.assert_allclose(prediction.build, build.softmax(dim=2), atol=1e-4)
+        forecast, is_new = getattr(outputs, f"{view}_forecast")[0].numpy(), prediction.forecast > 0
+        assert is_new.any()
+        expected = 1 / (1 + np.exp(-forecast[is_new]))
+        np.testing.assert_allclose(prediction.forecast[is_new], expected, atol=1e-4)
 
 
 def test_an_export_holds_no_paths_of_its_machine(run):

@@ -18,7 +18,7 @@ def test_the_facts_of_a_game():
     assert [player.name for player in game.players] == ["<T1> 해적", "Bob"]
     assert [player.race for player in game.players] == ["Protoss", "Zerg"]
     assert [player.account for player in game.players] == ["2-S2-1-77", ""]
-    assert (game.winner, game.patch, game.map) == (1, "5.0.14.93333", "Test Plains")
+    assert (game.winner, game.patch, game.map) == (1, "5.0.6.83830", "Test Plains")
     assert game.duration_seconds == 100
     assert game.played_at == datetime(2019, 9, 7, 0, 36, 20, tzinfo=UTC)
     assert game.warnings == ()

@@ -34,7 +34,7 @@ def test_the_json_follows_the_contract(longgame, replay):
     assert review == sc2.analyze(replay).to_json()
     assert list(review) == [
         *("schema", "file", "patch", "map", "duration_seconds", "view", "warnings"),
-        *("players", "steps", "turning_points"),
+        *("players", "steps", "turning_points", "verdict"),
     ]
     assert (review["schema"], review["file"], review["view"]) == (1, str(replay), "observer")
     assert [step["seconds"] for step in review["steps"]] == list(range(10, 201, 10))

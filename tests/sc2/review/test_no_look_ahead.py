@@ -21,9 +21,10 @@ def model():
 
 
 def outputs(model, timeline, view):
-    """(players, steps, the win chance and then each item's)."""
+    """(players, steps, the win chance and then every chance of each item)."""
     prediction = model.predict(compute_figures(timeline))[view]
-    return np.concatenate([prediction.win[..., None], prediction.build], axis=2)
+    of_items = [prediction.build, prediction.forecast, prediction.advice]
+    return np.concatenate([prediction.win[..., None], *of_items], axis=2)
 
 
 def assert_same_start(model, short, whole):

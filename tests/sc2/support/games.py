@@ -59,6 +59,16 @@ def played_game(seed, seconds=200, races=("Terran", "Zerg"), signal=True):
     return script.report_until(end_loop, economy).cut(end_loop).leave(end_loop, 3 - winner)
 
 
+def ladder_game(number, name, won, account=7, opponent="Zerg"):
+    """A Terran's game against a stranger. A higher `number` is played later."""
+    script = played_game(number, races=("Terran", opponent))
+    script.saved_at += number * 10**11
+    own, other = script.seats
+    own.name, own.account, other.account = name, account, 1000 + number
+    own.result, other.result = (WIN, LOSS) if won else (LOSS, WIN)
+    return script
+
+
 def save_games(folder, seeds, **options):
     return [played_game(seed, **options).save(folder / f"{seed}.SC2Replay") for seed in seeds]
 

@@ -38,7 +38,7 @@ class Script:
 
     def __init__(self, *seats, workers=12, start_loop=0):
         self.seats = seats or (Seat("Ann", "Terran", WIN), Seat("Bob", "Zerg", LOSS))
-        self.version = (5, 0, 14, 93333)
+        self.version = (5, 0, 6, 83830)
         self.map = "Test Plains"
         self.map_handle = b"s2ma\x00\x00EU" + bytes(range(32))
         self.speed = 4

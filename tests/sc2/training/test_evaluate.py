@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from longgame import sc2
+from longgame.sc2.dataset.features import compute_figures
 from longgame.sc2.replay.catalog import is_worker
-from longgame.sc2.training.scores import Calibration, Tally, win_accuracy
-from tests.sc2.support.games import played_game
+from longgame.sc2.training.scores import Calibration, Ranking, Tally, win_accuracy
+from tests.sc2.support.games import CYCLES, played_game
 from tests.sc2.support.script import UNDECIDED
 
 
@@ -49,17 +50,45 @@ def test_scores_follow_the_protocol(longgame, tmp_path):
     assert bands == {"0-1": 3, "1-3": 3, "3-5": 2, "5-7": 1}
 
 
+def test_the_forecast_is_scored_on_what_the_opponent_then_got(run, tmp_path):
+    path = played_game(0, 300).save(tmp_path / "test/game.SC2Replay")
+    sc2.ingest(path, tmp_path / "data")
+    timeline, model = sc2.read_replay(path), sc2.Model(run)
+    figures = compute_figures(timeline)
+    forecast = model.predict(figures)["player"].forecast
+    errors = []
+    for side, opponent in enumerate(timeline.game.players[::-1]):
+        happened = np.zeros_like(forecast[side])
+        for name in CYCLES[opponent.race]:
+            first = min(build.seconds for build in opponent.build_order if build.name == name)
+            for step in range(figures.steps):
+                is_soon = 0 < first - 10 * (step + 1) <= 120 and name != "SupplyDepot"
+                happened[step, model.item_names.index(name)] = is_soon
+        candidates = forecast[side, 0] > 0
+        errors.append(np.square(forecast[side] - happened)[:, candidates].mean())
+    found = sc2.evaluate(run, tmp_path / "data")["player_view"]["forecast"]
+    assert found["brier"] == pytest.approx(np.mean(errors), rel=0.05)
+
+
+def test_average_precision_is_the_mean_precision_at_each_hit():
+    ranking = Ranking()
+    ranking.add(np.array([0.9, 0.001]), np.array([True, True]))
+    ranking.add(np.array([0.5, 0.4, 0.0]), np.array([False, True, False]))
+    assert ranking.average_precision == pytest.approx((1 + 2 / 3 + 3 / 4) / 3)
+
+
 def test_the_baselines_find_what_they_should(run, dataset):
     scores = sc2.evaluate(run, dataset)
     # In these games the winner has more supply, and four builds follow each other in a cycle.
     assert scores["win"]["baseline_accuracy"] > 0.95
     assert scores["build"]["baseline_accuracy"] == 1
     assert scores["build"]["commonest_accuracy"] == pytest.approx(5 / 19)
+    assert scores["forecast"]["baseline_average_precision"] > 0.9
 
 
 def test_the_tables_show_baselines_and_training_games_are_flagged(longgame, run, dataset):
     outcome = longgame("sc2", "evaluate", run, dataset, "--split", "train")
-    for row in ("Observer view", "Player view", "More supply wins", "Counts after", "PvT", "TvZ"):
+    for row in ("Player view", "More supply wins", "Counts after", "Table by matchup", "PvT"):
         assert row in outcome.out
     assert "trained or tuned on 80 of these games" in outcome.err
     assert sc2.evaluate(run, dataset, split="val")["games_seen_in_training"] == 10

@@ -88,7 +88,17 @@ def test_the_rate_halves_every_second_epoch(msc):
     [
         ("paper", ("win_head", "build_head")),
         ("gru", ("win_model.head", "build_model.head")),
-        ("default", ("player_win", "observer_win", "observer_lead", "build")),
+        (
+            "default",
+            (
+                "player_win",
+                "observer_win",
+                "build",
+                "advice",
+                "player_forecast",
+                "observer_forecast",
+            ),
+        ),
     ],
 )
 def test_transfer_resets_the_heads_and_leaves_the_body(dataset, tmp_path, preset, heads):

@@ -24,6 +24,7 @@ def test_a_planted_signal_is_learnt(run, dataset):
     for view in (scores, scores["player_view"]):
         assert view["win"]["accuracy"] > 0.85
         assert view["build"]["accuracy"] > 0.9
+        assert view["forecast"]["average_precision"] > 0.9
 
 
 def test_a_random_winner_stays_at_chance(tmp_path):

@@ -6,6 +6,7 @@ state and sightings. The observer's view is the two rows together.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from longgame.sc2.dataset import census, economy, sightings
 from longgame.sc2.dataset.steps import Floats, Ints, count_by, step_loops
 from longgame.sc2.replay.catalog import ITEM_NAMES, ITEMS, RACES, UNKNOWN
 from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, Production, Timeline
+
+View = Literal["observer", "player"]
+VIEWS: tuple[View, ...] = ("observer", "player")
 
 RECENT_BUILDS = 6
 NO_BUILD = -1
@@ -33,7 +37,7 @@ _IS_WORKER = np.array([*(item.role == "worker" for item in ITEMS), False])
 def _weights(role: str, amount: str, trait: str = "") -> list[float]:
     """What each catalog item adds to the "count", "value" or "supply" of a role."""
     return [
-        {"count": 1, "value": item.minerals + item.gas, "supply": item.supply}[amount]
+        {"count": 1, "value": item.value, "supply": item.supply}[amount]
         if item.role == role and (not trait or trait in item.traits)
         else 0
         for item in ITEMS

@@ -3,7 +3,7 @@
 import numpy as np
 
 from longgame.sc2.dataset.features import NO_BUILD, without_workers
-from longgame.sc2.dataset.steps import Ints, count_by
+from longgame.sc2.dataset.steps import STEP_SECONDS, Ints, count_by
 from longgame.sc2.replay.catalog import ITEM_NAMES, UNKNOWN
 from longgame.sc2.replay.timeline import Production
 
@@ -12,6 +12,9 @@ NO_ACTION = 0
 ACTION_NAMES = ("no action", *ITEM_NAMES)
 # With this window about two rows in three have no action, as when games are sampled as MSC does.
 ACTION_LOOPS = 48
+# The forecast looks two minutes ahead. A build is judged by the minute that follows it.
+FORECAST_STEPS = 120 // STEP_SECONDS
+ADVICE_STEPS = 60 // STEP_SECONDS
 
 
 def next_builds(production: Production, steps: Ints) -> Ints:

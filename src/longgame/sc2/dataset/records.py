@@ -12,7 +12,7 @@ from longgame.sc2.dataset.sightings import take_sightings
 from longgame.sc2.dataset.spatial import draw_planes
 from longgame.sc2.dataset.steps import Ints, step_loops
 from longgame.sc2.replay.reader import parse_replay
-from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, Timeline
+from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, Timeline, matchup_of
 
 # Shorter games say little about who plays better, and are left out of win labels and scores.
 SHORTEST_RATED_SECONDS = 120
@@ -37,8 +37,7 @@ class GameInfo:
 
     @property
     def matchup(self) -> str:
-        """Such as "PvT", with the races in alphabetical order."""
-        return "v".join(sorted(race[0] for race in self.races))
+        return matchup_of(self.races)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Adds games to a data set. Each is stored once, and a crash loses at most one shard's work."""
 
-import os
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from longgame.core.errors import LonggameError
@@ -16,10 +15,6 @@ from longgame.sc2.replay.sources import Source
 # In memory. That is about 120 replays.
 SHARD_BYTES = 36e6
 _MOST_PENDING_ENTRIES = 4096
-
-
-def _file_key(source: Source) -> bytes:
-    return os.fsencode(replace(source, path=os.path.realpath(source.path)).name)
 
 
 def _completeness(info: GameInfo) -> tuple[bool, float]:
@@ -57,7 +52,7 @@ class DatasetWriter:
 
     def has_read(self, source: Source) -> bool:
         """Whether this file's game is stored, and the file has not changed since."""
-        return self._stamps.get(_file_key(source)) == source.stamp
+        return self._stamps.get(source.key) == source.stamp
 
     def add_game(self, source: Source, record: GameRecord) -> None:
         """Store a game, unless a recording of it that is as complete is already stored."""
@@ -70,7 +65,7 @@ class DatasetWriter:
             game = StoredGame(info, split, f"{split}/{self._file_name}")
             self._pending_records[info.game_id] = record
             self._pending_bytes += record.size
-        self._add(Entry(_file_key(source), source.stamp, game))
+        self._add(Entry(source.key, source.stamp, game))
 
     def flush(self) -> None:
         shards = by_shard(self.games[game_id] for game_id in self._pending_records)

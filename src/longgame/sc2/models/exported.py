@@ -1,30 +1,34 @@
 """A trained model, run through ONNX Runtime. It needs no PyTorch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import onnxruntime
 
 from longgame.core.errors import LonggameError
 from longgame.core.files import Format
-from longgame.sc2.dataset.features import FEATURE_NAMES, Figures
+from longgame.sc2.dataset.features import FEATURE_NAMES, VIEWS, Figures, View
 from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.steps import Floats
-
-View = Literal["observer", "player"]
-VIEWS: tuple[View, ...] = ("observer", "player")
+from longgame.sc2.dataset.tech import Tech
+from longgame.sc2.models.coverage import Coverage
 
 RUN_FORMAT = Format("longgame StarCraft II run", 1)
 RUN_FILE = "run.json"
 ONNX_FILE = "model.onnx"
 INPUT_NAMES = ("features", "recent_builds")
-OUTPUT_NAMES = ("observer_win", "observer_build", "player_win", "player_build")
+OUTPUT_NAMES = (
+    *(f"{view}_{output}" for view in VIEWS for output in ("win", "build", "forecast")),
+    "advice",
+)
 SHIPPED = Path(__file__).parent / "shipped"
+# Something can always be built, even where the network expects only what tech forbids.
+_LEAST_ADVICE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,14 @@ class Prediction:
 
     win: Floats  # (players, steps)
     build: Floats  # (players, steps, the model's items)
+
+
+@dataclass(frozen=True)
+class GamePrediction(Prediction):
+    """Both are shaped like `build`."""
+
+    forecast: Floats  # that the opponent gets the item, new, within two minutes
+    advice: Floats  # the adviser's policy, the same in both views; 0 for what cannot be started
 
 
 def read_finished_run(folder: Path) -> dict[str, Any]:
@@ -53,23 +65,36 @@ class Model:
                 f"{self.folder}: is one of the paper's models, which predict MSC's actions and "
                 "cannot review a replay; use a run of the default preset"
             )
-        layout = Layout.from_json(description["layout"])
-        self.feature_names, self.item_names = layout.features, layout.items
+        self._layout = Layout.from_json(description["layout"])
+        self.feature_names, self.item_names = self._layout.features, self._layout.items
+        self.coverage = Coverage(**description["coverage"])
         self._session = _open_session(self.folder / ONNX_FILE)
 
     def predict(
         self, figures: Figures, feature_names: Sequence[str] = FEATURE_NAMES
-    ) -> dict[View, Prediction]:
+    ) -> dict[View, GamePrediction]:
         """Both views of one game. `feature_names` names the columns of `figures`."""
         if figures.steps == 0:
-            builds = np.zeros((2, 0, len(self.item_names)), np.float32)
-            return dict.fromkeys(VIEWS, Prediction(np.zeros((2, 0), np.float32), builds))
-        features = figures.features
+            items = np.zeros((2, 0, len(self.item_names)), np.float32)
+            return dict.fromkeys(VIEWS, GamePrediction(items[..., 0], items, items, items))
         if tuple(feature_names) != self.feature_names:
-            features = np.ascontiguousarray(features[..., self._columns(feature_names)])
-        inputs = dict(zip(INPUT_NAMES, (features, figures.recent_builds), strict=True))
-        outputs = self._session.run(OUTPUT_NAMES, inputs)
-        return {"observer": Prediction(*outputs[:2]), "player": Prediction(*outputs[2:])}
+            features = figures.features[..., self._columns(feature_names)]
+            figures = replace(figures, features=np.ascontiguousarray(features))
+        inputs = dict(zip(INPUT_NAMES, (figures.features, figures.recent_builds), strict=True))
+        outputs = dict(zip(OUTPUT_NAMES, self._session.run(OUTPUT_NAMES, inputs), strict=True))
+
+        tech = Tech(figures, self._layout)
+        advice = np.maximum(outputs["advice"], _LEAST_ADVICE) * tech.can_start()
+        advice /= advice.sum(axis=2, keepdims=True)
+        return {
+            view: GamePrediction(
+                win=outputs[f"{view}_win"],
+                build=outputs[f"{view}_build"],
+                forecast=outputs[f"{view}_forecast"] * tech.could_get(view)[::-1],
+                advice=advice,
+            )
+            for view in VIEWS
+        }
 
     def _columns(self, feature_names: Sequence[str]) -> list[int]:
         columns = {name: column for column, name in enumerate(feature_names)}

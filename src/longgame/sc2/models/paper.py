@@ -9,7 +9,7 @@ Shapes: B windows, T steps, F features, W width, A actions.
 """
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -69,11 +69,12 @@ class Transformer(nn.Module):
     def __init__(self, size: PaperArchitecture) -> None:
         super().__init__()
         shape = (size.width, size.heads, size.feed_forward, size.dropout)
+        options: dict[str, Any] = {"batch_first": True, "norm_first": size.norm_first}
         self.encoders = nn.ModuleList(
-            nn.TransformerEncoderLayer(*shape, batch_first=True) for _ in range(size.layers)
+            nn.TransformerEncoderLayer(*shape, **options) for _ in range(size.layers)
         )
         self.decoders = nn.ModuleList(
-            nn.TransformerDecoderLayer(*shape, batch_first=True)
+            nn.TransformerDecoderLayer(*shape, **options)
             for _ in range(size.layers if size.decoder else 0)
         )
         for layer in (*self.encoders, *self.decoders):

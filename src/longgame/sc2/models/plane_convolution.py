@@ -46,4 +46,4 @@ class PlaneConvolution(nn.Conv2d):
             shares = weights.index_select(0, torch.from_numpy(weight[inside]))
             shares = shares * values[inside, None]
             outputs.index_add_(0, torch.from_numpy(output[inside]), shares)
-        return outputs.unflatten(0, (-1, side, side)).permute(0, 3, 1, 2)
+        return outputs.view(len(levels), side, side, -1).permute(0, 3, 1, 2)

@@ -10,8 +10,9 @@ class Architecture:
     layers: int = 3
     heads: int = 4
     feed_forward: int = 256
+    critic_width: int = 32
     # The share of inputs hidden for a whole game, which stops the network from memorising games.
-    feature_dropout: float = 0.1
+    feature_dropout: float = 0.05
     # The share of the win heads' inputs that is hidden likewise.
     win_dropout: float = 0.2
 
@@ -23,6 +24,8 @@ class PaperArchitecture:
     body: Literal["transformer", "attention", "gru"] = "transformer"
     decoder: bool = True
     skip_connections: bool = True
+    # Whether each sublayer normalises its input, and not, as published, its residual sum.
+    norm_first: bool = False
     width: int = 256
     layers: int = 6
     heads: int = 8

@@ -31,11 +31,24 @@ class Item:
     build_seconds: float
     aliases: tuple[str, ...]
     label: str
+    needs: tuple[tuple[str, ...], ...]  # to start it, one item of each of these must be finished
 
     @property
     def is_built(self) -> bool:
         """Whether it belongs in a build order."""
         return self.role not in ("larva", "summon")
+
+    @property
+    def value(self) -> int:
+        return self.minerals + self.gas
+
+    @property
+    def is_fighter(self) -> bool:
+        return self.role in ("army", "support") and "building" not in self.traits
+
+    @property
+    def is_expansion(self) -> bool:
+        return self.role == "base" and "morph" not in self.traits
 
 
 def _spaced(name: str) -> str:
@@ -56,6 +69,7 @@ def _load_items() -> tuple[Item, ...]:
             build_seconds=float(row["seconds"]),
             aliases=tuple(row["aliases"].split()),
             label=row["label"] or _spaced(row["name"]),
+            needs=tuple(tuple(need.split("|")) for need in row["needs"].split()),
         )
         for row in csv.DictReader(text.splitlines())
     )
@@ -71,7 +85,7 @@ _NUMBERS = {
 TRAITS = np.array(
     [
         (
-            item.minerals + item.gas,
+            item.value,
             "building" in item.traits,
             "morph" in item.traits,
             item.role == "army",

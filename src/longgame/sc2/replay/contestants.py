@@ -9,7 +9,7 @@ from longgame.sc2.replay import events as ev
 from longgame.sc2.replay.catalog import ITEMS, RACES, UNKNOWN, Item, item_number
 from longgame.sc2.replay.decoder import KIND, LOOP, STATS_EVENT, TrackerEvents
 from longgame.sc2.replay.details import Participant
-from longgame.sc2.replay.errors import ReplayError, damaged
+from longgame.sc2.replay.errors import NotOneVersusOneError, ReplayError, damaged
 
 # Enough of a player's first units to hold their base and workers.
 _FIRST_UNITS = 64
@@ -25,7 +25,9 @@ class Contestant:
 
 
 def _not_1v1(what: str) -> ReplayError:
-    return ReplayError(f"not a 1v1 game ({what}); choose a replay of one player against another")
+    return NotOneVersusOneError(
+        f"not a 1v1 game ({what}); choose a replay of one player against another"
+    )
 
 
 def _first_units(events: TrackerEvents, player_id: int) -> list[tuple[int, Item]]:

@@ -15,5 +15,9 @@ class ReplayError(LonggameError):
         return f"{self.file}: {self.reason}" if self.file else self.reason
 
 
+class NotOneVersusOneError(ReplayError):
+    """A sound replay of another kind of game."""
+
+
 def damaged(detail: str) -> ReplayError:
     return ReplayError(f"damaged replay ({detail}); copy or download it again")

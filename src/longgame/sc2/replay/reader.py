@@ -1,7 +1,7 @@
 """Reads a replay into a `Timeline`."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from longgame.sc2.replay.decoder import (
 )
 from longgame.sc2.replay.details import Details, Header, read_details, read_header
 from longgame.sc2.replay.errors import ReplayError, damaged
+from longgame.sc2.replay.sources import Source, read_sources
 from longgame.sc2.replay.timeline import (
     ECONOMY_FIGURES,
     LOOPS_PER_SECOND,
@@ -47,6 +48,17 @@ def read_replay(path: str | PathLike[str]) -> Timeline:
         raise ReplayError(f"{error.strerror}; check the path", fspath(path)) from None
     except ReplayError as error:
         raise ReplayError(error.reason, fspath(path)) from None
+
+
+def parse_sources(sources: Sequence[Source]) -> Iterator[Timeline | ReplayError]:
+    """Each source's timeline, or why it has none."""
+    for source, content in zip(sources, read_sources(sources), strict=True):
+        try:
+            if isinstance(content, ReplayError):
+                raise content
+            yield parse_replay(content)
+        except ReplayError as error:
+            yield type(error)(error.reason, source.name)
 
 
 def decode_replay(data: bytes) -> tuple[Header, Details, TrackerEvents]:

@@ -4,7 +4,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 
@@ -32,6 +32,11 @@ class Source:
     @property
     def name(self) -> str:
         return f"{self.path}/{self.member}" if self.member else self.path
+
+    @property
+    def key(self) -> bytes:
+        """The same by whichever path the file was found."""
+        return os.fsencode(replace(self, path=os.path.realpath(self.path)).name)
 
 
 def _is_named(name: str, *suffixes: str) -> bool:

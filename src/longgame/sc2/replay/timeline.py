@@ -1,5 +1,6 @@
 """What a replay says about one 1v1 game, up to the moment when the first player left."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
@@ -41,6 +42,11 @@ ECONOMY_FIGURES = (
         for category in ("army", "economy", "technology")
     ),
 )
+
+
+def matchup_of(races: Iterable[str]) -> str:
+    """Such as "PvT", with the races in alphabetical order."""
+    return "v".join(sorted(race[0] for race in races))
 
 
 class Action(IntEnum):

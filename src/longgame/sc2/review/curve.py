@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from longgame.sc2.dataset.steps import STEP_SECONDS
+from longgame.sc2.review.wording import clock
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 _ASCII_BLOCKS = " __.-=+##"
@@ -14,11 +15,6 @@ _AXIS_LABELS = {_ROWS - 1: "100%", _ROWS // 2: "50%", 0: "0%"}
 _AXIS_WIDTH = 6
 _TICK_COLUMNS = 8
 _TICK_SECONDS = (10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600)
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes}:{rest:02d}"
 
 
 def _resample(chances: Sequence[float], columns: int) -> np.ndarray:

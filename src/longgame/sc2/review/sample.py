@@ -1,35 +1,49 @@
-"""The game that the demo reviews: anonymous figures computed from one real replay.
+"""The game that the demo reviews: an anonymous timeline computed from one real replay.
 
-`python -m longgame.sc2.review.sample REPLAY CREDIT` replaces it, as a change of features requires.
+`python -m longgame.sc2.review.sample REPLAY CREDIT` replaces it.
 """
 
 import sys
-from dataclasses import replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from longgame.core.files import Format, atomic_path
-from longgame.sc2.dataset.features import Figures, compute_figures
 from longgame.sc2.models.exported import shipped_model
 from longgame.sc2.replay.reader import read_replay
-from longgame.sc2.replay.timeline import Game
+from longgame.sc2.replay.timeline import Economy, Game, Production, Timeline
 from longgame.sc2.review.analysis import Review, review_game
 
 _FORMAT = Format("longgame StarCraft II sample game", 1)
 _GAME_FILE = Path(__file__).parent / "sample_game" / "game.json"
-_FIGURES_FILE = _GAME_FILE.with_name("figures.npz")
-_STAND_INS = ("Red", "Blue")
+_ARRAYS_FILE = _GAME_FILE.with_name("timeline.npz")
+_STAND_INS = ("Ash", "Birch")
 
 
 def review_sample() -> tuple[Review, str]:
     """The shipped model's review of the sample game, and the credit for its replay."""
     content = _FORMAT.read(_GAME_FILE)
-    game = TypeAdapter(Game).validate_python(content["game"])
-    with np.load(_FIGURES_FILE) as arrays:
-        figures = Figures(arrays["features"], arrays["recent_builds"])
-    return review_game("sample game", game, figures, "observer", shipped_model()), content["credit"]
+    with np.load(_ARRAYS_FILE) as arrays:
+
+        def of_each_player(kind: Any) -> Any:
+            names = [f"{kind.__name__}.{field.name}" for field in fields(kind)]
+            return tuple(kind(*(arrays[f"{name}.{side}"] for name in names)) for side in range(2))
+
+        timeline = Timeline(
+            game=TypeAdapter(Game).validate_python(content["game"]),
+            game_id="",
+            has_start=True,
+            end_loop=content["end_loop"],
+            economy=of_each_player(Economy),
+            production=of_each_player(Production),
+            upgrades=(),
+            unit_events=arrays["unit_events"],
+            type_names=(),
+        )
+    return review_game("sample game", timeline, "observer", shipped_model()), content["credit"]
 
 
 def save_sample(replay: str, credit: str) -> None:
@@ -39,11 +53,15 @@ def save_sample(replay: str, credit: str) -> None:
         for player, name in zip(timeline.game.players, _STAND_INS, strict=True)
     )
     game = replace(timeline.game, players=(first, second), played_at=None)
-    content = {"credit": credit, "game": TypeAdapter(Game).dump_python(game, mode="json")}
-    _FORMAT.write(_GAME_FILE, content)
-    figures = compute_figures(timeline)
-    with atomic_path(_FIGURES_FILE) as temporary, temporary.open("wb") as file:
-        np.savez_compressed(file, features=figures.features, recent_builds=figures.recent_builds)
+    game_json = TypeAdapter(Game).dump_python(game, mode="json")
+    _FORMAT.write(_GAME_FILE, {"credit": credit, "end_loop": timeline.end_loop, "game": game_json})
+    arrays: dict[str, Any] = {"unit_events": timeline.unit_events}
+    for side in range(2):
+        for part in (timeline.economy[side], timeline.production[side]):
+            kind = type(part).__name__
+            arrays |= {f"{kind}.{name}.{side}": array for name, array in asdict(part).items()}
+    with atomic_path(_ARRAYS_FILE) as temporary, temporary.open("wb") as file:
+        np.savez_compressed(file, **arrays)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """A review as text for the terminal."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,10 +13,11 @@ from longgame.sc2.dataset.steps import STEP_SECONDS
 from longgame.sc2.replay.catalog import is_worker, item_label
 from longgame.sc2.replay.timeline import Player
 from longgame.sc2.review.analysis import Review, Step
-from longgame.sc2.review.curve import clock, curve_lines, sparkline
+from longgame.sc2.review.curve import curve_lines, sparkline
+from longgame.sc2.review.macro import next_built
+from longgame.sc2.review.wording import RESULTS, clock
 
 _COLOURS = ("cyan", "magenta")
-_RESULTS = {"win": "won", "loss": "lost", "unknown": "no result"}
 _MOMENTS = 6
 _GUESSES_SHOWN = 2
 _OPENING_ENTRIES = 10
@@ -35,16 +35,13 @@ def _label(name: str) -> str:
 def _heading(review: Review) -> Iterator[Text]:
     game = review.game
     players = [
-        Text(f"{_name(player)} ({player.race}, {_RESULTS[player.result]})", f"bold {colour}")
+        Text(f"{_name(player)} ({player.race}, {RESULTS[player.result]})", f"bold {colour}")
         for player, colour in zip(game.players, _COLOURS, strict=True)
     ]
     yield Text(" vs ").join(players)
     facts = f"{game.map}, {clock(game.duration_seconds)}, patch {game.patch}, {review.file}"
     yield Text(printable(facts), "dim")
-
-
-def _chances(review: Review, side: int) -> list[float]:
-    return [step.win_probability[side] for step in review.steps]
+    yield Text(printable(review.verdict))
 
 
 def _curves(review: Review, width: int, ascii_only: bool) -> Iterator[Text]:
@@ -53,19 +50,21 @@ def _curves(review: Review, width: int, ascii_only: bool) -> Iterator[Text]:
     for side in (0,) if review.view == "observer" else (0, 1):
         basis = "" if review.view == "observer" else ", from what that player could know"
         yield Text(f"\n{_name(players[side])}'s chance to win{basis}", "bold")
-        for line in curve_lines(_chances(review, side), width, ascii_only):
+        for line in curve_lines(review.chances(side), width, ascii_only):
             yield Text(line, _COLOURS[side], no_wrap=True)
 
 
-def _turning_points(review: Review) -> Iterator[Text]:
-    chances = {step.seconds: step.win_probability[0] for step in review.steps}
+def _turning_points(review: Review) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for _ in range(2):
+        table.add_column(justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
     for point in review.turning_points:
-        change = f"{chances[point.seconds]:.0%} to {chances[point.end_seconds]:.0%}"
-        window = f"{clock(point.seconds)}-{clock(point.end_seconds)}"
-        yield Text(f"{window:>11}  {change:>10}  {printable(point.summary)}")
+        table.add_row(point.window, point.change(review.chances(0)), printable(point.summary))
+    return table
 
 
-def _table(title: str, *columns: str) -> Table:
+def plain_table(title: str, *columns: str) -> Table:
     table = Table(
         title=Text(f"\n{title}", "bold"),
         title_justify="left",
@@ -81,15 +80,13 @@ def _table(title: str, *columns: str) -> Table:
 def _prediction_cells(player: Player, step: Step, side: int) -> list[Text]:
     guesses = step.next_builds[side][:_GUESSES_SHOWN]
     predicted = ", ".join(f"{_label(guess.name)} {guess.probability:.0%}" for guess in guesses)
-    builds = [build for build in player.build_order if not is_worker(build.name)]
-    following = bisect_right(builds, step.seconds, key=lambda build: build.seconds)
-    built = _label(builds[following].name) if following < len(builds) else "-"
-    return [Text(predicted, _COLOURS[side]), Text(built)]
+    built = next_built(player, step.seconds)
+    return [Text(predicted, _COLOURS[side]), Text(_label(built) if built else "-")]
 
 
 def _next_builds(review: Review) -> Table:
     first, second = players = review.game.players
-    table = _table("Next build", "Time", _name(first), "Built", _name(second), "Built")
+    table = plain_table("Next build", "Time", _name(first), "Built", _name(second), "Built")
     spacing = int(np.ceil(len(review.steps) / _MOMENTS))
     if spacing > 3:
         spacing = round(spacing / (60 / STEP_SECONDS)) * (60 // STEP_SECONDS)
@@ -110,7 +107,7 @@ def _opening(player: Player) -> list[str]:
 
 
 def _openings(players: Sequence[Player]) -> Table:
-    table = _table("Opening (supply, start)", *map(_name, players))
+    table = plain_table("Opening (supply, start)", *map(_name, players))
     table.add_row(*(Text("\n".join(_opening(player))) for player in players))
     return table
 
@@ -129,12 +126,12 @@ class Summary:
         if self.brief:
             label = f"{_name(review.game.players[0])}'s chance to win "
             room = max(width - Text(label).cell_len, 10)
-            line = sparkline(_chances(review, 0), room, options.ascii_only)
+            line = sparkline(review.chances(0), room, options.ascii_only)
             yield Text.assemble(label, (line, _COLOURS[0]))
-            yield from _turning_points(review)
+            yield _turning_points(review)
             return
         yield from _curves(review, width, options.ascii_only)
         yield Text(f"\nTurning points in {_name(review.game.players[0])}'s chance", "bold")
-        yield from _turning_points(review) if review.turning_points else ["No sharp swing lasted."]
+        yield _turning_points(review) if review.turning_points else "No swing lasted."
         yield _next_builds(review)
         yield _openings(review.game.players)

@@ -5,7 +5,7 @@ step until the first player leaves; all rows pooled.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -23,25 +23,33 @@ from longgame.sc2.models.exported import SHIPPED
 from longgame.sc2.training.predictions import prediction_writer
 from longgame.sc2.training.run_folder import FinishedRun, read_game_ids
 from longgame.sc2.training.scorers import ScoredGame, scorer_for, winners
-from longgame.sc2.training.scores import Calibration, Tally
+from longgame.sc2.training.scores import Calibration, Ranking, Tally
 from longgame.sc2.training.train import choose_games
 
 # Each band of game time holds the steps after its first minute, up to and including its last.
 MINUTE_BANDS = ("0-1", "1-3", "3-5", "5-7", "7-10", "10-15", "15-20", "20+")
 _BAND_END_SECONDS = [60 * int(band.split("-")[1]) for band in MINUTE_BANDS[:-1]]
+_WITH_INTERVALS = (".accuracy", ".log_loss", ".top3", ".brier")
 
 
-def _nested(tally: Tally, *, intervals: bool = False) -> dict[str, Any]:
-    """A tally's means, each at the place in the JSON that its name gives."""
-    result: dict[str, Any] = {"games": tally.games, "rows": tally.rows}
+def _summary(tally: Tally) -> dict[str, Any]:
+    """A tally's means and the model's intervals, by their dotted places in the JSON."""
+    figures: dict[str, Any] = {"games": tally.games, "rows": tally.rows}
     for name in tally.totals:
+        figures[name] = tally.mean(name)
+        if name.endswith(_WITH_INTERVALS):
+            figures[f"{name}_interval"] = tally.interval(name)
+    return figures
+
+
+def _nested(figures: Mapping[str, Any]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for name, figure in figures.items():
         *path, key = name.split(".")
         place = result
         for part in path:
             place = place.setdefault(part, {})
-        place[key] = tally.mean(name)
-        if intervals and key in ("accuracy", "log_loss", "top3"):
-            place[f"{key}_interval"] = tally.interval(name)
+        place[key] = figure
     return result
 
 
@@ -54,6 +62,7 @@ class Evaluation:
         self._by_matchup: defaultdict[str, Tally] = defaultdict(Tally)
         self._by_minute: defaultdict[int, Tally] = defaultdict(Tally)
         self._calibration: defaultdict[str, Calibration] = defaultdict(Calibration)
+        self._rankings: defaultdict[str, Ranking] = defaultdict(Ranking)
 
     def add_game(self, record: GameRecord, seconds: Floats, scored: ScoredGame) -> None:
         self.game_ids.append(record.info.game_id)
@@ -66,14 +75,21 @@ class Evaluation:
             self._by_minute[band].add_game(scores)
         for view, prediction in scored.predictions.items():
             self._calibration[view].add_game(prediction.win.astype(np.float64), winners(record))
+        for name, events in scored.events.items():
+            self._rankings[name].add(*events)
 
     def to_json(self) -> dict[str, Any]:
         matchups, bands = sorted(self._by_matchup.items()), sorted(self._by_minute.items())
+        overall = _summary(self.overall)
+        overall |= {name: ranking.average_precision for name, ranking in self._rankings.items()}
+        if "advice.gain" in overall:
+            lead = self.overall.gap_interval("advice.gain", "advice.baseline_gain")
+            overall["advice.lead_interval"] = lead
         return {
             "view": next(iter(self._calibration)),
-            **_nested(self.overall, intervals=True),
-            "by_matchup": {matchup: _nested(tally) for matchup, tally in matchups},
-            "by_minute": {MINUTE_BANDS[band]: _nested(tally) for band, tally in bands},
+            **_nested(overall),
+            "by_matchup": {matchup: _nested(_summary(tally)) for matchup, tally in matchups},
+            "by_minute": {MINUTE_BANDS[band]: _nested(_summary(tally)) for band, tally in bands},
             "calibration": {
                 view: {"error": table.error, "bins": table.bins()}
                 for view, table in self._calibration.items()

@@ -80,6 +80,10 @@ class Method(ABC, Generic[Network, Batch]):
     def export(self, path: Path) -> None:
         """Write the network as ONNX."""
 
+    @abstractmethod
+    def save_baselines(self, games: Sequence[StoredGame], folder: Path) -> None:
+        """Fit the trivial predictors that the model is scored against."""
+
 
 def make_accelerator() -> Accelerator:
     has_bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)

@@ -1,13 +1,18 @@
 """What training minimises. Targets may use the future; the network's inputs never do."""
 
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from longgame.sc2.dataset.labels import ADVICE_STEPS
+from longgame.sc2.models.critic import opponent
 from longgame.sc2.models.transformer import GameTransformer, Outputs
 from longgame.sc2.training.recipe import WholeGameRecipe
+
+_LARGEST_ADVICE_WEIGHT = 10.0
 
 
 class TensorBatch(NamedTuple):
@@ -16,6 +21,8 @@ class TensorBatch(NamedTuple):
     features: Tensor
     recent_builds: Tensor
     next_builds: Tensor
+    gets_soon: Tensor
+    could_get: Tensor
     played: Tensor
     wins: Tensor
     rated: Tensor
@@ -45,13 +52,49 @@ def win_loss(logits: Tensor, targets: Tensor, batch: TensorBatch) -> Tensor:
     return (losses * batch.rated_steps).sum()
 
 
-def build_loss(logits: Tensor, batch: TensorBatch) -> Tensor:
+def build_loss(logits: Tensor, batch: TensorBatch, weights: Tensor | float = 1.0) -> Tensor:
     labels = batch.next_builds.flatten().clamp(min=-1)
     # The cap leaves out what a player builds of another race, through mind control or a mod.
     losses = functional.cross_entropy(
         logits.flatten(0, 2), labels, ignore_index=-1, reduction="none"
     )
-    return losses.clamp(max=100).sum()
+    return (losses.clamp(max=100).view_as(batch.next_builds) * weights).sum()
+
+
+def _wins_loss(outputs: Outputs, batch: TensorBatch, recipe: WholeGameRecipe) -> Tensor:
+    """Each of the four win models learns alone, so that their mean is an ensemble's."""
+    observer_trunk, teacher = outputs.observer_wins.unbind(dim=3)
+    chances = teacher.detach().float().sigmoid()
+    own_targets = td_targets(chances, batch.wins, batch.played, recipe.td_lambda)
+    loss = win_loss(teacher, own_targets, batch)
+    targets = td_targets(chances, batch.wins, batch.played, recipe.pupil_td_lambda)
+    for pupil in (observer_trunk, *outputs.player_wins.unbind(dim=3)):
+        loss = loss + win_loss(pupil, targets, batch)
+    return loss
+
+
+def advantages(chances: Tensor, wins: Tensor, played: Tensor) -> Tensor:
+    """(games, players, steps): the next minute's gain in chance, or the gain to the result."""
+    results = wins[..., None]
+    chances = torch.where(played[:, None], chances, results)
+    later = torch.cat([chances, results.expand(-1, -1, ADVICE_STEPS)], dim=2)[..., ADVICE_STEPS:]
+    return later - chances
+
+
+def _advice_loss(outputs: Outputs, batch: TensorBatch, temperature: float) -> Tensor:
+    """Advantage-weighted regression (Peng and others, 2019), with the win head as its critic."""
+    gains = advantages(outputs.observer_win.detach().sigmoid(), batch.wins, batch.played)
+    weights = (gains / temperature).exp().clamp(max=_LARGEST_ADVICE_WEIGHT) * batch.rated_steps
+    return build_loss(outputs.advice, batch, weights)
+
+
+def _forecast_loss(outputs: Outputs, batch: TensorBatch) -> Tensor:
+    """A player cannot tell what the opponent already has, and so must also learn that."""
+    gets_soon, could_get = opponent(batch.gets_soon).float(), opponent(batch.could_get)
+    lacked_at_start = could_get[:, :, :1] & batch.played[:, None, :, None]
+    loss = partial(functional.binary_cross_entropy_with_logits, target=gets_soon, reduction="sum")
+    player = loss(outputs.player_forecast, weight=lacked_at_start)
+    return player + loss(outputs.observer_forecast, weight=could_get)
 
 
 def _outlook_loss(
@@ -64,7 +107,7 @@ def _outlook_loss(
     then = now.gather(2, later.minimum(last_step)[:, None, :, None].expand_as(now))
     errors = functional.smooth_l1_loss(outputs.observer_outlook, 3 * (then - now), reduction="none")
     errors += functional.smooth_l1_loss(
-        outputs.player_outlook, 2 * (now.flip(1) - now), reduction="none"
+        outputs.player_outlook, 2 * (opponent(now) - now), reduction="none"
     )
     return (errors.mean(dim=3) * batch.played[:, None]).sum()
 
@@ -73,14 +116,11 @@ def training_loss(
     network: GameTransformer, outputs: Outputs, batch: TensorBatch, recipe: WholeGameRecipe
 ) -> Tensor:
     """The weighted losses, summed over the batch's rows and divided by a full batch's size."""
-    # Both views learn from the observer's later chances: they are the better guide to the result.
-    chances = outputs.observer_win.detach().sigmoid()
-    targets = td_targets(chances, batch.wins, batch.played, recipe.td_lambda)
-    wins = win_loss(outputs.observer_win, targets, batch)
-    wins += win_loss(outputs.player_win, targets, batch)
     builds = build_loss(outputs.observer_build, batch) + build_loss(outputs.player_build, batch)
-    outlook = _outlook_loss(network, outputs, batch, recipe.outlook_steps)
     total = (
-        recipe.win_weight * wins + recipe.build_weight * builds + recipe.outlook_weight * outlook
+        recipe.win_weight * _wins_loss(outputs, batch, recipe)
+        + recipe.build_weight * (builds + _advice_loss(outputs, batch, recipe.advice_temperature))
+        + recipe.forecast_weight * _forecast_loss(outputs, batch)
+        + recipe.outlook_weight * _outlook_loss(network, outputs, batch, recipe.outlook_steps)
     )
     return total / recipe.batch_rows

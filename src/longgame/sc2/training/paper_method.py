@@ -19,6 +19,7 @@ from longgame.sc2.dataset.planes import SHAPE
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.store import Dataset
 from longgame.sc2.dataset.windows import Windows, shuffled_sides, window_batches
+from longgame.sc2.models.baselines import Baselines
 from longgame.sc2.models.exported import Prediction
 from longgame.sc2.models.paper import WindowNetwork, WindowOutputs, paper_network
 from longgame.sc2.training.fit import Method, Share, Total
@@ -147,6 +148,9 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
         }
         outputs = ("win", "action", "next_memory")
         export_onnx(self._probabilities.cpu().eval(), example, outputs, path, free_axis=0)
+
+    def save_baselines(self, games: Sequence[StoredGame], folder: Path) -> None:
+        Baselines.fit_actions(self.dataset.read(games, ["clock.seconds"])).save(folder)
 
     def _take(self, windows: Windows) -> WindowBatch:
         """A lane always goes to the same process, which holds its memory."""

@@ -28,18 +28,27 @@ class WholeGameRecipe(_Common):
 
     family: Literal["whole-game"] = "whole-game"
     architecture: Architecture = field(default_factory=Architecture)
-    epochs: int = 8
+    epochs: int = 14
     batch_rows: int = 2048
     learning_rate: float = 2e-3
     # The share of training over which the rate climbs; it then falls in a straight line to 0.
     warm_up: float = 0.04
     weight_decay: float = 0.1
-    # Each step's win target mixes later predictions and the result, with this decay per step.
-    td_lambda: float = 0.93
-    win_weight: float = 1.0
+    critic_weight_decay: float = 0.5
+    # Each step's win target mixes the observer critic's later chances and the result, with this
+    # decay per step. The other win models, which could memorise more, lean more on the critic.
+    td_lambda: float = 0.9
+    pupil_td_lambda: float = 0.7
+    # Validation games are mostly of players in the training games, which makes a model too sure
+    # of anyone else's. This factor on the calibrated win logits allows for that.
+    win_caution: float = 0.92
+    win_weight: float = 0.5
     build_weight: float = 0.5
-    outlook_weight: float = 1.0
+    forecast_weight: float = 0.1
+    outlook_weight: float = 0.5
     outlook_steps: int = 6
+    # A build counts e times as much for the adviser if the chance then gained this in a minute.
+    advice_temperature: float = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +76,7 @@ PRESETS: dict[str, Recipe] = {
     "attention-only": PaperRecipe(
         architecture=PaperArchitecture(body="attention", skip_connections=False)
     ),
+    "pre-norm": PaperRecipe(architecture=PaperArchitecture(norm_first=True)),
 }
 
 # Section VI-D gives 3 to 5 epochs.

@@ -1,6 +1,6 @@
 """The result of `evaluate` as tables for the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rich import box
@@ -76,12 +76,34 @@ def _headline(result: Mapping[str, Any]) -> Table:
     return table
 
 
+def _foresight(result: Mapping[str, Any]) -> Iterator[Table | str]:
+    """The forecast and the adviser, which only the default preset has."""
+    if "forecast" not in result:
+        return
+    table = _table("Scouting forecast", "Brier score", "Average precision")
+    for title, view in (("Observer view", result), ("Player view", result["player_view"])):
+        for name, prefix in ((title, ""), ("  Table by matchup and minute", "baseline_")):
+            scores = [view["forecast"][prefix + score] for score in ("brier", "average_precision")]
+            table.add_row(name, *("-" if score is None else f"{score:.4f}" for score in scores))
+    yield table
+    advice = result["advice"]
+    if None not in (advice["gain"], advice["baseline_gain"]):
+        low, high = advice["lead_interval"]
+        yield (
+            f"The adviser and the build head differ in {advice['differs']:.1%} of the steps. "
+            f"There, a minute after doing as the adviser says, the chance to win has changed by "
+            f"{advice['gain']:+.1%}; as the build head says, by {advice['baseline_gain']:+.1%}. "
+            f"The adviser's lead is between {low:+.1%} and {high:+.1%}.\n"
+        )
+
+
 def evaluation_tables(result: Mapping[str, Any]) -> Group:
     errors = (f"{view} {found['error']:.3f}" for view, found in result["calibration"].items())
     return Group(
         f"{result['games']} games of the {result['split']} split",
         _headline(result),
         f"Calibration error: {', '.join(errors)}\n",
+        *_foresight(result),
         f"The {result['view']} view, with the stronger baselines in brackets",
         _breakdown("Matchup", result["by_matchup"]),
         _breakdown("Minutes", result["by_minute"]),

@@ -19,7 +19,7 @@ from longgame.core.terminal import note, progress_bar, warn
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.store import Dataset
-from longgame.sc2.models.baselines import Baselines
+from longgame.sc2.models.coverage import Coverage
 from longgame.sc2.models.exported import ONNX_FILE, RUN_FILE, RUN_FORMAT
 from longgame.sc2.training.checkpoint import (
     Progress,
@@ -133,7 +133,7 @@ def _run_epochs(trainer: Trainer[Any, Any], games: Games, out: Path, show: bool)
 
 
 def _finish(trainer: Trainer[Any, Any], games: Games, progress: Progress, out: Path) -> None:
-    method, dataset = trainer.method, trainer.method.dataset
+    method = trainer.method
     trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
     method.network.load_state_dict(progress.best_weights)
     if games["val"]:
@@ -141,14 +141,11 @@ def _finish(trainer: Trainer[Any, Any], games: Games, progress: Progress, out: P
     write_tensors(out / WEIGHTS_FILE, method.network.state_dict())
     method.export(out / ONNX_FILE)
 
-    records = dataset.read(games["train"])
-    if isinstance(trainer.recipe, PaperRecipe):
-        Baselines.fit_actions(records).save(out)
-    else:
-        Baselines.fit(records, dataset.layout.features).save(out)
+    method.save_baselines(games["train"], out)
     scores = dict.fromkeys(map(method.chosen_by, progress.best_weights))
     kept_epochs = {score: _best_epoch(progress.history, score) + 1 for score in scores}
-    outcome = {"kept_epochs": kept_epochs, "history": progress.history}
+    coverage = asdict(Coverage.of([game.info for game in games["train"]]))
+    outcome = {"kept_epochs": kept_epochs, "history": progress.history, "coverage": coverage}
     description = RUN_FORMAT.read(out / RUN_FILE)
     RUN_FORMAT.write(out / RUN_FILE, description | outcome | {"finished": True})
     (out / CHECKPOINT_FILE).unlink()

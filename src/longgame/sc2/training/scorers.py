@@ -1,18 +1,22 @@
 """Scores one game's rows, for each family of models and for the trivial baselines."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
 
 from longgame.core.errors import require_train_extra
-from longgame.sc2.dataset.features import NO_BUILD
+from longgame.sc2.dataset.features import NO_BUILD, View
 from longgame.sc2.dataset.labels import NO_ACTION
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.steps import Floats, Ints
 from longgame.sc2.dataset.store import Dataset
+from longgame.sc2.dataset.tech import Tech
 from longgame.sc2.models.baselines import GUESSES, Baselines
-from longgame.sc2.models.exported import Model, Prediction, View
+from longgame.sc2.models.exported import Model, Prediction
+from longgame.sc2.models.forecast_table import ForecastTable
+from longgame.sc2.training.foresight import Events, advice_scores, forecast_scores
 from longgame.sc2.training.recipe import PaperRecipe
 from longgame.sc2.training.run_folder import WEIGHTS_FILE, FinishedRun
 from longgame.sc2.training.scores import Scores, build_hits, win_accuracy, win_log_loss
@@ -20,10 +24,12 @@ from longgame.sc2.training.scores import Scores, build_hits, win_accuracy, win_l
 
 @dataclass(frozen=True)
 class ScoredGame:
-    predictions: dict[View, Prediction]
+    predictions: Mapping[View, Prediction]
     labels: Ints
     # (players, steps) for each place in the JSON, such as "player_view.win.log_loss".
     scores: dict[str, Scores]
+    # What is scored by its ranking over all games, likewise by place.
+    events: dict[str, Events] = field(default_factory=dict)
 
 
 class Scorer(Protocol):
@@ -66,7 +72,9 @@ class WholeGameScorer:
     def __init__(self, run: FinishedRun, dataset: Dataset) -> None:
         run.check_fits(dataset, exactly=False)
         self._model, self._baselines = Model(run.folder), Baselines.load(run.folder)
+        self._table = ForecastTable.load(run.folder)
         self._features = dataset.layout.features
+        self._layout = replace(dataset.layout, items=run.layout.items)
         self.label_names = max(dataset.layout.items, run.layout.items, key=len)
 
     def score(self, record: GameRecord) -> ScoredGame:
@@ -75,8 +83,10 @@ class WholeGameScorer:
         counted = labels != NO_BUILD
         counting = baselines.builds_by_counts(record)
         by_supply = baselines.win_by_supply(record, self._features)
+        tech = Tech(record.figures, self._layout)
 
-        scores: dict[str, Scores] = {}
+        scores = advice_scores(predictions["observer"], predictions["player"], record, tech)
+        events = {}
         for view, prediction in predictions.items():
             place = "" if view == "observer" else "player_view."
             scores |= _win_scores(f"{place}win.", prediction.win, record)
@@ -84,10 +94,17 @@ class WholeGameScorer:
             scores |= _win_scores(f"{place}win.baseline_", 0.5 if place else by_supply, record)
             scores |= _build_scores(f"{place}build.", _likeliest(prediction.build), labels, counted)
             scores |= _build_scores(f"{place}build.baseline_", counting, labels, counted)
+            forecasts = {
+                f"{place}forecast.": prediction.forecast,
+                f"{place}forecast.baseline_": self._table.forecast(record, tech, view),
+            }
+            for name, forecast in forecasts.items():
+                brier, events[f"{name}average_precision"] = forecast_scores(forecast, tech)
+                scores[f"{name}brier"] = brier
         scores |= _win_scores("win.coin_", 0.5, record)
         commonest = baselines.builds_by_race(record)
         scores |= _build_scores("build.commonest_", commonest, labels, counted)
-        return ScoredGame(predictions, labels, scores)
+        return ScoredGame(predictions, labels, scores, events)
 
 
 class PaperScorer:

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from longgame.sc2.dataset.steps import Ints
+from longgame.sc2.dataset.steps import Floats, Ints
 
 Scores = NDArray[np.float64]
 
-_RESAMPLES = 1000
+# They are drawn in parts, to bound the memory.
+_RESAMPLES, _RESAMPLE_PARTS = 1000, 20
 _CALIBRATION_BINS = 10
+_RANKING_BINS = 4096
 _SMALLEST_CHANCE = 1e-7
 
 
@@ -30,21 +32,28 @@ def build_hits(guesses: Ints, labels: Ints, has_label: NDArray[np.bool_]) -> Sco
     return np.where(has_label, (guesses == labels[..., None]).any(axis=-1), np.nan)
 
 
+def _resampled_means(totals: Scores) -> Scores:
+    """Lists of the same games are resampled alike. A sample with no rows has the mean 0."""
+    random, games = np.random.default_rng(0), len(totals)
+    sums = np.zeros((_RESAMPLES, 2))
+    for part in np.split(sums, _RESAMPLE_PARTS):
+        drawn = random.integers(games, size=(len(part), games))
+        part[:] = totals.T[:, drawn].sum(axis=2).T
+    return np.asarray(sums[:, 0] / np.maximum(sums[:, 1], 1))
+
+
+def _middle(samples: Scores) -> tuple[float, float]:
+    low, high = np.percentile(samples, [2.5, 97.5])
+    return float(low), float(high)
+
+
 def pooled_interval(totals: Scores) -> tuple[float, float] | None:
     """The 95% interval of a mean, from each game's sum and count of rows.
 
     Rows of one game move together, so whole games are resampled.
     """
     totals = totals[totals[:, 1] > 0]
-    if len(totals) == 0:
-        return None
-    random = np.random.default_rng(0)
-    means = []
-    for _ in range(_RESAMPLES):
-        total, count = totals[random.integers(len(totals), size=len(totals))].sum(axis=0)
-        means.append(total / count)
-    low, high = np.percentile(means, [2.5, 97.5])
-    return float(low), float(high)
+    return _middle(_resampled_means(totals)) if len(totals) else None
 
 
 class Tally:
@@ -67,6 +76,31 @@ class Tally:
 
     def interval(self, name: str) -> tuple[float, float] | None:
         return pooled_interval(np.array(self.totals[name]))
+
+    def gap_interval(self, first: str, second: str) -> tuple[float, float]:
+        """Of the first score's mean less the second's, on the same resampled games."""
+        ours, theirs = (_resampled_means(np.array(self.totals[name])) for name in (first, second))
+        return _middle(ours - theirs)
+
+
+class Ranking:
+    """Average precision over more events than memory holds, from fine bins of their chances."""
+
+    def __init__(self) -> None:
+        self._events, self._hits = np.zeros((2, _RANKING_BINS))
+
+    def add(self, chances: Floats, happened: NDArray[np.bool_]) -> None:
+        # Most chances are small, and the square root spreads those out. The likeliest come first.
+        bins = ((1 - np.sqrt(chances)) * (_RANKING_BINS - 1)).astype(int)
+        self._events += np.bincount(bins, minlength=_RANKING_BINS)
+        self._hits += np.bincount(bins[happened], minlength=_RANKING_BINS)
+
+    @property
+    def average_precision(self) -> float | None:
+        if not self._hits.any():
+            return None
+        precision = self._hits.cumsum() / np.maximum(self._events.cumsum(), 1)
+        return float(precision @ self._hits / self._hits.sum())
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """How the shipped model learns."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -14,7 +15,9 @@ from longgame.sc2.dataset.batches import Batch, shuffled_batches
 from longgame.sc2.dataset.features import RECENT_BUILDS
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.store import Dataset
+from longgame.sc2.models.baselines import Baselines
 from longgame.sc2.models.exported import INPUT_NAMES, OUTPUT_NAMES
+from longgame.sc2.models.forecast_table import ForecastTable
 from longgame.sc2.models.transformer import GameTransformer, compress
 from longgame.sc2.training.fit import Method, Share, Total
 from longgame.sc2.training.losses import TensorBatch, build_loss, training_loss, win_loss
@@ -39,8 +42,11 @@ class _OneGame(nn.Module):
         return (
             outputs.observer_win[0].sigmoid(),
             outputs.observer_build[0].softmax(dim=2),
+            outputs.observer_forecast[0].sigmoid(),
             outputs.player_win[0].sigmoid(),
             outputs.player_build[0].softmax(dim=2),
+            outputs.player_forecast[0].sigmoid(),
+            outputs.advice[0].softmax(dim=2),
         )
 
 
@@ -50,8 +56,11 @@ def _take(batch: Batch, share: Share) -> TensorBatch:
     arrays = (getattr(batch, field.name)[games] for field in fields(batch))
     taken = TensorBatch(*(torch.from_numpy(array).to(share.device) for array in arrays))
     if is_empty:
-        unlabelled = torch.full_like(taken.next_builds, -1)
-        return taken._replace(played=torch.zeros_like(taken.played), next_builds=unlabelled)
+        return taken._replace(
+            played=torch.zeros_like(taken.played),
+            could_get=torch.zeros_like(taken.could_get),
+            next_builds=torch.full_like(taken.next_builds, -1),
+        )
     return taken
 
 
@@ -77,14 +86,20 @@ class WholeGameMethod(Method[GameTransformer, TensorBatch]):
         self.network.centre.copy_(mean.float())
         # What never occurred in training has learnt nothing, and is ignored.
         self.network.scale.copy_((mean_square > 0) / spread.clamp(min=_SMALLEST_SPREAD).float())
+        self.network.indicators.fit(
+            torch.from_numpy(record.figures.features[None]).to(self.share.device)
+            for record in self.dataset.read(games)
+        )
 
     def make_optimizer(self, weights: list[nn.Parameter]) -> torch.optim.Optimizer:
-        matrices = [weight for weight in weights if weight.ndim > 1]
-        vectors = [weight for weight in weights if weight.ndim == 1]
-        groups = [
-            {"params": matrices, "weight_decay": self.recipe.weight_decay},
-            {"params": vectors, "weight_decay": 0.0},
-        ]
+        of_critics = {weight for critic in self.network.critics() for weight in critic.parameters()}
+        by_decay = defaultdict(list)
+        for weight in weights:
+            if weight in of_critics:
+                by_decay[self.recipe.critic_weight_decay].append(weight)
+            else:
+                by_decay[self.recipe.weight_decay if weight.ndim > 1 else 0.0].append(weight)
+        groups = [{"params": group, "weight_decay": decay} for decay, group in by_decay.items()]
         return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
     def learning_rate(self, epochs_done: float) -> float:
@@ -120,7 +135,8 @@ class WholeGameMethod(Method[GameTransformer, TensorBatch]):
 
     @torch.no_grad()
     def calibrate(self, games: Sequence[StoredGame]) -> None:
-        """Scale each view's win logits by the factor that gives `games` the lowest log loss."""
+        """Scale each view's win logits by the factor that gives `games` the lowest log loss,
+        and by the recipe's caution."""
         self.network.eval()
         alone = Share(self.share.device)
         factors = torch.linspace(*_SHARPNESS_RANGE, 61, device=alone.device)
@@ -133,7 +149,7 @@ class WholeGameMethod(Method[GameTransformer, TensorBatch]):
             for view, logits in enumerate((outputs.player_win, outputs.observer_win)):
                 margins = (logits * signs)[batch.rated_steps]
                 losses[view] += functional.softplus(-factors[:, None] * margins).sum(dim=1)
-        self.network.win_sharpness *= factors[losses.argmin(dim=1)]
+        self.network.win_sharpness *= factors[losses.argmin(dim=1)] * self.recipe.win_caution
 
     def export(self, path: Path) -> None:
         example = (
@@ -142,3 +158,8 @@ class WholeGameMethod(Method[GameTransformer, TensorBatch]):
         )
         inputs = dict(zip(INPUT_NAMES, example, strict=True))
         export_onnx(_OneGame(self.network).cpu().eval(), inputs, OUTPUT_NAMES, path, free_axis=1)
+
+    def save_baselines(self, games: Sequence[StoredGame], folder: Path) -> None:
+        dataset = self.dataset
+        Baselines.fit(dataset.read(games), dataset.layout.features).save(folder)
+        ForecastTable.fit(dataset.read(games), dataset.layout).save(folder)

@@ -1,0 +1,1 @@
+"""One player's games together: what keeps going wrong."""

@@ -1,0 +1,86 @@
+"""Keeps each replay's digest, so that a replay is read only once.
+
+There is one small file for each replay. One that is damaged, or was made from other contents or
+by another model or release, is simply made again.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from longgame.core.cache import cache_root
+from longgame.core.files import write_text
+from longgame.core.terminal import warn
+from longgame.sc2.history.digest import Digest
+from longgame.sc2.models.exported import ONNX_FILE, SHIPPED, shipped_model
+from longgame.sc2.replay.errors import NotOneVersusOneError, ReplayError
+from longgame.sc2.replay.sources import Source
+from longgame.sc2.review.analysis import Review
+from longgame.sc2.review.analyze import analyze_sources
+
+# Raise it when a digest's fields or meaning change.
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class _Entry:
+    origin: str  # what it was made from and by
+    digest: Digest | None  # None for a game that is not 1v1
+
+
+_ENTRY_JSON = TypeAdapter(_Entry)
+
+
+class DigestCache:
+    def __init__(self) -> None:
+        self._folder, self._is_writable = cache_root() / "sc2-games", True
+        weights = hashlib.sha256((SHIPPED / ONNX_FILE).read_bytes()).hexdigest()
+        self._maker = f"format {_VERSION}, longgame {version('longgame')}, model {weights[:16]}"
+
+    def digests(
+        self, sources: Sequence[Source]
+    ) -> Iterator[tuple[Source, Digest | ReplayError | None]]:
+        """Each source with its digest, its error, or None if it is not 1v1; in any order."""
+        unread = []
+        for source in sources:
+            if entry := self._load(source):
+                yield source, entry.digest
+            else:
+                unread.append(source)
+        if not unread:
+            return
+        reviews = analyze_sources(unread, "observer", shipped_model())
+        for source, result in zip(unread, reviews, strict=True):
+            if isinstance(result, Review | NotOneVersusOneError):
+                digest = Digest.of(result) if isinstance(result, Review) else None
+                self._save(source, digest)
+                yield source, digest
+            else:
+                yield source, result
+
+    def _path(self, source: Source) -> Path:
+        return self._folder / f"{hashlib.sha256(source.key).hexdigest()[:32]}.json"
+
+    def _origin(self, source: Source) -> str:
+        return f"{self._maker}, replay {source.stamp}"
+
+    def _load(self, source: Source) -> _Entry | None:
+        try:
+            entry = _ENTRY_JSON.validate_json(self._path(source).read_bytes())
+        except (OSError, ValidationError):
+            return None
+        return entry if entry.origin == self._origin(source) else None
+
+    def _save(self, source: Source, digest: Digest | None) -> None:
+        if not self._is_writable:
+            return
+        try:
+            content = _ENTRY_JSON.dump_json(_Entry(self._origin(source), digest))
+            write_text(self._path(source), content.decode())
+        except OSError as error:
+            self._is_writable = False
+            warn(f"{self._folder}: cannot be written ({error.strerror}), so nothing is cached.")

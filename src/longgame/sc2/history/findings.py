@@ -1,0 +1,142 @@
+"""What one player's games show. Each finding says how many games it rests on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from longgame.sc2.dataset.steps import STEP_SECONDS
+from longgame.sc2.history.players import Played
+from longgame.sc2.review.verdict import FAR_BEHIND, low_point
+
+# A player has fallen behind once their chance stays below this for a minute, or to the end.
+BEHIND = 0.4
+_STEPS_A_MINUTE = 60 // STEP_SECONDS
+# The average curve ends where fewer than this share of the games are still going.
+_SHARE_STILL_PLAYING = 0.2
+_MOST_TO_REWATCH = 5
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    games: int
+    wins: int
+    losses: int
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    minute: int
+    games: int  # that were still being played
+    chance: float
+
+
+@dataclass(frozen=True)
+class Reversals:
+    games: int  # with a result, in which the player was far ahead, or far behind
+    reversed: int  # that then ended the other way
+
+
+@dataclass(frozen=True)
+class FallingBehind:
+    games: int  # losses in which the player fell behind
+    median_seconds: float | None
+
+
+@dataclass(frozen=True)
+class Rewatch:
+    file: str
+    opponent: str
+    matchup: str
+    map: str
+    date: str | None
+    best_chance: float  # that was held for half a minute
+    best_seconds: float
+    verdict: str
+
+
+def record_of(name: str, games: Sequence[Played]) -> Record:
+    results = [game.own.result for game in games]
+    return Record(name, len(games), results.count("win"), results.count("loss"))
+
+
+def records_by(name_of: Callable[[Played], str], games: Sequence[Played]) -> tuple[Record, ...]:
+    """The group with the most games first."""
+    groups = defaultdict(list)
+    for game in games:
+        groups[name_of(game)].append(game)
+    records = (record_of(name, group) for name, group in groups.items())
+    return tuple(sorted(records, key=lambda record: (-record.games, record.name)))
+
+
+def records_by_map(games: Sequence[Played]) -> tuple[Record, ...]:
+    """A map's title is translated, so each map goes by the title in its latest game."""
+    titles = {game.digest.map_id: game.digest.map for game in games if game.digest.map_id}
+    return records_by(lambda game: titles.get(game.digest.map_id, game.digest.map), games)
+
+
+def average_curve(games: Sequence[Played]) -> tuple[CurvePoint, ...]:
+    by_minute = defaultdict(list)
+    for game in games:
+        on_the_minute = game.chances[_STEPS_A_MINUTE - 1 :: _STEPS_A_MINUTE]
+        for minute, chance in enumerate(on_the_minute, start=1):
+            by_minute[minute].append(chance)
+    return tuple(
+        CurvePoint(minute, len(chances), round(fmean(chances), 3))
+        for minute, chances in by_minute.items()
+        if len(chances) >= _SHARE_STILL_PLAYING * len(games)
+    )
+
+
+def _decided(games: Sequence[Played]) -> list[Played]:
+    return [game for game in games if game.digest.percents and game.own.result != "unknown"]
+
+
+def _high_point(game: Played) -> tuple[float, float]:
+    opponents_low, seconds = low_point([1 - chance for chance in game.chances])
+    return round(1 - opponents_low, 2), seconds
+
+
+def leads_thrown(games: Sequence[Played]) -> Reversals:
+    led = [game for game in _decided(games) if _high_point(game)[0] > 1 - FAR_BEHIND]
+    return Reversals(len(led), record_of("", led).losses)
+
+
+def comebacks(games: Sequence[Played]) -> Reversals:
+    trailed = [game for game in _decided(games) if low_point(game.chances)[0] < FAR_BEHIND]
+    return Reversals(len(trailed), record_of("", trailed).wins)
+
+
+def _fell_behind(chances: Sequence[float]) -> float | None:
+    for step in range(len(chances)):
+        if max(chances[step : step + _STEPS_A_MINUTE]) < BEHIND:
+            return float((step + 1) * STEP_SECONDS)
+    return None
+
+
+def falling_behind(games: Sequence[Played]) -> FallingBehind:
+    losses = (game for game in games if game.own.result == "loss")
+    times = [seconds for game in losses if (seconds := _fell_behind(game.chances))]
+    return FallingBehind(len(times), median(times) if times else None)
+
+
+def worth_rewatching(games: Sequence[Played]) -> list[tuple[Played, Rewatch]]:
+    """The losses that came nearest to being wins."""
+    losses = [game for game in _decided(games) if game.own.result == "loss"]
+    losses.sort(key=_high_point, reverse=True)
+    return [(game, _rewatch(game)) for game in losses[:_MOST_TO_REWATCH]]
+
+
+def _rewatch(game: Played) -> Rewatch:
+    digest, (best_chance, best_seconds) = game.digest, _high_point(game)
+    return Rewatch(
+        file=game.source.name,
+        opponent=game.opponent.name,
+        matchup=game.matchup,
+        map=digest.map,
+        date=digest.played_at.date().isoformat() if digest.played_at else None,
+        best_chance=best_chance,
+        best_seconds=best_seconds,
+        verdict=digest.verdict,
+    )

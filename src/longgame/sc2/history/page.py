@@ -1,0 +1,63 @@
+"""The page of one player's trends, and the pages of the games that it links to."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from longgame.core.folders import claim_folder
+from longgame.core.page import COLOURS, write_page
+from longgame.sc2.history.players import Played
+from longgame.sc2.history.report import Trends, finding_sentences, records, skipped_sentence
+from longgame.sc2.models.exported import shipped_model
+from longgame.sc2.replay.errors import ReplayError
+from longgame.sc2.review.analyze import analyze_sources
+from longgame.sc2.review.charts import CHANCE_AXIS, GREY, Figure, line, time_axis
+from longgame.sc2.review.page import write_review_page
+from longgame.sc2.review.wording import clock, games
+
+
+def _curve(trends: Trends) -> Figure:
+    points = trends.average_curve
+    minutes = [point.minute for point in points]
+    average = line("Average", minutes, [point.chance for point in points], COLOURS[0]) | {
+        "mode": "lines+markers",
+        "text": [
+            f"{point.minute}:00: {point.chance:.0%}, {games(point.games)}" for point in points
+        ],
+        "hoverinfo": "text",
+    }
+    end = max(minutes, default=0) + 0.3
+    even = line("Even", [0, end], [0.5, 0.5], GREY, width=1.5, dash="dot")
+    layout = {"xaxis": time_axis(end), "yaxis": CHANCE_AXIS, "showlegend": False}
+    return {"data": [even, average], "layout": layout}
+
+
+def _write_game_pages(rewatch: Sequence[Played], folder: Path) -> list[str]:
+    """Return each page's address, from beside the folder."""
+    links = []
+    reviews = analyze_sources([game.source for game in rewatch], "observer", shipped_model())
+    with claim_folder(folder, "sc2-game-pages"):
+        for number, review in enumerate(reviews, start=1):
+            if isinstance(review, ReplayError):
+                raise review
+            write_review_page(review, folder / f"{number}.html")
+            links.append(quote(f"{folder.name}/{number}.html"))
+    return links
+
+
+def write_trends_page(trends: Trends, rewatch: Sequence[Played], path: Path) -> None:
+    links = _write_game_pages(rewatch, path.with_name(f"{path.stem}-games")) if rewatch else []
+    write_page(
+        path,
+        "longgame.sc2",
+        "trends.html",
+        title=f"{trends.player}: trends",
+        trends=trends,
+        findings=list(finding_sentences(trends)),
+        skipped=skipped_sentence(trends.skipped),
+        records=records(trends),
+        curve=_curve(trends),
+        links=links,
+        clock=clock,
+        games=games,
+    )

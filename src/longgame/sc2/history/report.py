@@ -1,0 +1,76 @@
+"""The result of `trends`, and its findings in words."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from longgame.core.terminal import JSON_SCHEMA
+from longgame.sc2.history.findings import CurvePoint, FallingBehind, Record, Reversals, Rewatch
+from longgame.sc2.replay.errors import ReplayError
+from longgame.sc2.review.verdict import FAR_BEHIND
+from longgame.sc2.review.wording import clock, games
+
+
+@dataclass(frozen=True)
+class Skipped:
+    not_1v1: int
+    damaged: int
+    duplicates: int
+
+
+@dataclass(frozen=True)
+class Trends:
+    player: str  # the account's latest name
+    account: str
+    games: int
+    wins: int
+    losses: int
+    by_matchup: tuple[Record, ...]
+    by_map: tuple[Record, ...]
+    by_opening: tuple[Record, ...]
+    average_curve: tuple[CurvePoint, ...]
+    leads_thrown: Reversals
+    comebacks: Reversals
+    falls_behind: FallingBehind
+    rewatch: tuple[Rewatch, ...]
+    skipped: Skipped
+    warnings: tuple[str, ...]
+    errors: tuple[ReplayError, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `sc2 trends --json` prints."""
+        errors = [{"file": error.file, "error": error.reason} for error in self.errors]
+        return {"schema": JSON_SCHEMA, **asdict(replace(self, errors=())), "errors": errors}
+
+
+def records(trends: Trends) -> dict[str, tuple[Record, ...]]:
+    return {"Matchup": trends.by_matchup, "Map": trends.by_map, "Opening": trends.by_opening}
+
+
+def finding_sentences(trends: Trends) -> Iterator[str]:
+    thrown, comebacks, behind = trends.leads_thrown, trends.comebacks, trends.falls_behind
+    if behind.median_seconds is not None:
+        yield (
+            f"In a loss, usually falls behind at {clock(behind.median_seconds)} "
+            f"(the median of {games(behind.games)})."
+        )
+    if thrown.games:
+        yield (
+            f"Leads thrown: lost {thrown.reversed} of {games(thrown.games)} "
+            f"after a chance above {1 - FAR_BEHIND:.0%}."
+        )
+    if comebacks.games:
+        yield (
+            f"Comebacks: won {comebacks.reversed} of {games(comebacks.games)} "
+            f"after a chance below {FAR_BEHIND:.0%}."
+        )
+
+
+def skipped_sentence(skipped: Skipped) -> str:
+    counts = {
+        "not 1v1": skipped.not_1v1,
+        "damaged or unreadable": skipped.damaged,
+        "repeating a game": skipped.duplicates,
+    }
+    parts = [f"{count:,} {why}" for why, count in counts.items() if count]
+    return f"Files skipped: {', '.join(parts)}." if parts else ""

@@ -1,0 +1,189 @@
+"""A player's standing in terms that mean the same for every race, player and patch.
+
+Amounts are logarithms, so the difference between two players is a ratio. Each comes with its
+recent trends, and each habit with its averages. All are then measured against par: what is usual
+in that matchup at that time. No unit type of the army is named, so an unknown one still counts
+through the game's own sums.
+
+Shapes: G games, 2 players, T steps, F features.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from longgame.sc2.replay.catalog import RACES
+
+LARGEST_INPUT = 6.0
+
+_CATEGORIES = ("army", "economy", "technology")
+
+
+def _spending(*states: str, categories: Sequence[str] = _CATEGORIES) -> tuple[str, ...]:
+    return tuple(
+        f"economy.{resource}_{state}_{category}"
+        for resource in ("minerals", "gas")
+        for state in states
+        for category in categories
+    )
+
+
+_INCOME = ("economy.minerals_per_minute", "economy.gas_per_minute")
+_ARMY_TO_COME = ("pipeline.minerals_army", "pipeline.gas_army")
+# The features that each amount adds up, and the size below which a difference hardly matters.
+_AMOUNTS: dict[tuple[str, ...], float] = {
+    _INCOME: 300,
+    ("economy.minerals_per_minute",): 300,
+    ("economy.gas_per_minute",): 200,
+    ("economy.minerals", "economy.gas"): 300,
+    ("economy.minerals",): 200,
+    ("economy.supply_used",): 10,
+    ("total.workers",): 5,
+    ("total.army_value",): 500,
+    ("total.army_supply",): 8,
+    ("total.army_value", "total.support_value", *_ARMY_TO_COME): 500,
+    ("total.bases", "started.bases"): 1,
+    ("total.upgrade_levels",): 3,
+    ("total.production",): 3,
+    ("field.mineral_fields",): 8,
+    ("known.army_value",): 500,
+    _spending("in_progress", "current"): 500,
+    _spending("in_progress", "current", "lost"): 500,
+    _spending("lost"): 1000,
+    _spending("killed"): 1000,
+    **{
+        _spending(state, categories=[category]): 300 if state == "in_progress" else 500
+        for state in ("in_progress", "current", "lost", "killed")
+        for category in _CATEGORIES
+    },
+}
+# Likewise, what tells how well someone plays once it is averaged over time.
+_HABITS: dict[tuple[str, ...], float] = {
+    _INCOME: 300,
+    ("economy.workers",): 1,
+    ("economy.minerals_in_progress_economy",): 100,
+    ("pipeline.free_supply",): 1,
+    ("own.Larva",): 1,
+    ("own.CreepTumor",): 1,
+    ("own.MULE",): 1,
+    **{
+        (f"field.{event}_{zone}",): 300
+        for event in ("fighting", "just_lost")
+        for zone in ("home", "middle", "away")
+    },
+}
+_MACRO_HABITS = 6
+# Near the cap of 200, supply blocks and a bank are no faults.
+_NEARLY_MAXED = 190
+_TREND_DECAYS, _HABIT_DECAY = (0.6, 0.9), 0.7
+_MEMORY_STEPS = 100
+
+# Par is a line through knots in the square root of the seconds, the last at about 20 minutes.
+_KNOTS, _KNOT_SPACING = 16, 2.3
+# The ridge: a matchup with about this few rows at some time leans on the others.
+_PRIOR_ROWS = 10.0
+_SMALLEST_SPREAD = 0.02
+
+INDICATORS = len(_AMOUNTS) * (2 + len(_TREND_DECAYS)) + 2 * (len(_HABITS) + _MACRO_HABITS)
+
+
+def _summing(amounts: dict[tuple[str, ...], float], feature_names: Sequence[str]) -> Tensor:
+    """(F, amounts): adds up each amount, in units of its size."""
+    matrix = torch.zeros(len(feature_names), len(amounts))
+    for number, (names, size) in enumerate(amounts.items()):
+        matrix[[feature_names.index(name) for name in names], number] = 1 / size
+    return matrix
+
+
+def step_ages(steps: int, device: torch.device) -> Tensor:
+    """(T, T): how long before each step each other one is. A later step's age is negative."""
+    position = torch.arange(steps, device=device)
+    return position[:, None] - position[None, :]
+
+
+def _average(values: Tensor, decay: float) -> Tensor:
+    """Each step's mean of itself and the earlier steps, which fade by `decay` a step."""
+    ages = step_ages(values.shape[2], values.device)
+    weights = torch.where(ages >= 0, decay ** ages.clamp(0, _MEMORY_STEPS), 0.0)
+    return (weights / weights.sum(dim=1, keepdim=True)) @ values
+
+
+class Indicators(nn.Module):
+    amounts: Tensor
+    habits: Tensor
+    par: Tensor
+    scale: Tensor
+
+    def __init__(self, feature_names: Sequence[str]) -> None:
+        super().__init__()
+        self._columns = {name: column for column, name in enumerate(feature_names)}
+        self.register_buffer("amounts", _summing(_AMOUNTS, feature_names), persistent=False)
+        self.register_buffer("habits", _summing(_HABITS, feature_names), persistent=False)
+        self.register_buffer("par", torch.zeros(_KNOTS * (1 + len(RACES) ** 2), INDICATORS))
+        self.register_buffer("scale", torch.ones(INDICATORS))
+
+    def forward(self, features: Tensor) -> Tensor:
+        """From (G, 2, T, F) to (G, 2, T, INDICATORS)."""
+        # These are small differences of large sums, which half precision would lose.
+        with torch.autocast(features.device.type, enabled=False):
+            above_par = self._measure(features) - self._situation(features) @ self.par
+        return (above_par * self.scale).clamp(-LARGEST_INPUT, LARGEST_INPUT)
+
+    def fit(self, games: Iterable[Tensor]) -> None:
+        """Find par by ridge regression, and the spread around it, from each game's features."""
+        terms = len(self.par)
+        products = torch.zeros(terms + INDICATORS, terms + INDICATORS, dtype=torch.float64)
+        rows = 0
+        for features in games:
+            both = torch.cat([self._situation(features), self._measure(features)], dim=3)
+            table = both.flatten(0, 2).cpu().double()
+            products.addmm_(table.T, table)
+            rows += len(table)
+        situations, crossed = products[:terms].split([terms, INDICATORS], dim=1)
+        par = torch.linalg.solve(situations + _PRIOR_ROWS * torch.eye(terms), crossed)
+        less_par = torch.cat([-par, torch.eye(INDICATORS)])
+        variance = (less_par * (products @ less_par)).sum(dim=0) / rows
+        self.par.copy_(par)
+        self.scale.copy_(variance.clamp(min=_SMALLEST_SPREAD**2).rsqrt())
+
+    def _feature(self, features: Tensor, name: str) -> Tensor:
+        return features[..., self._columns[name], None]
+
+    def _measure(self, features: Tensor) -> Tensor:
+        amounts = (features @ self.amounts).clamp(min=0).log1p()
+        trends = [amounts - _average(amounts, decay) for decay in (*_TREND_DECAYS, 1.0)]
+        counted = (features @ self.habits).clamp(min=0).log1p()
+        habits = torch.cat([counted, self._macro_habits(features)], dim=3)
+        averages = [_average(habits, decay) for decay in (_HABIT_DECAY, 1.0)]
+        return torch.cat([amounts, *trends, *averages], dim=3)
+
+    def _macro_habits(self, features: Tensor) -> Tensor:
+        def feature(name: str) -> Tensor:
+            return self._feature(features, name).clamp(min=0)
+
+        income = feature("economy.minerals_per_minute") + feature("economy.gas_per_minute")
+        can_grow = feature("economy.supply_used") < _NEARLY_MAXED
+        is_blocked = can_grow & (feature("pipeline.free_supply") <= 1)
+        is_idle = feature("economy.minerals_in_progress_economy") < 1
+        habits = [
+            is_blocked.float(),
+            is_idle.float(),
+            can_grow * (feature("economy.minerals") / 100).log1p(),
+            can_grow * (feature("economy.gas") / 100).log1p(),
+            can_grow * feature("economy.minerals") / (income + 300),
+            income / (feature("economy.workers") + 5) / 50,
+        ]
+        return torch.cat(habits, dim=3)
+
+    def _situation(self, features: Tensor) -> Tensor:
+        """Each knot's share of the clock, once for all matchups and once for the game's own."""
+        clock = self._feature(features, "clock.seconds").sqrt() / _KNOT_SPACING
+        knots = torch.arange(_KNOTS, device=features.device)
+        shares = (1 - (clock.clamp(max=_KNOTS - 1) - knots).abs()).clamp(min=0)
+        own, enemy = (
+            features[..., [self._columns[f"{who}.{race}"] for race in RACES]]
+            for who in ("race", "enemy_race")
+        )
+        matchup = (own[..., None] * enemy[..., None, :]).flatten(3)
+        return torch.cat([shares, (matchup[..., None] * shares[..., None, :]).flatten(3)], dim=3)

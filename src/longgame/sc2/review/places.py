@@ -1,0 +1,56 @@
+"""Where on the map some units died, as a player would say it."""
+
+import numpy as np
+
+from longgame.sc2.replay.catalog import TRAITS
+from longgame.sc2.replay.timeline import Records, Timeline
+from longgame.sc2.review.wording import short_names
+
+# In map cells. Deaths this close together are one fight, and this close to a base are at it.
+_FIGHT_RADIUS, _BASE_RADIUS = 25, 20
+_FAR = 40
+_SHARE_IN_ONE_PLACE = 0.6
+
+
+def _positions(events: Records) -> np.ndarray:
+    return np.stack([events["x"], events["y"]], axis=1).astype(np.float64)
+
+
+def centre_of(deaths: Records) -> np.ndarray | None:
+    """Where most of their worth was lost, unless that is scattered."""
+    positions, values = _positions(deaths), TRAITS["value"][deaths["item"]]
+    spots = np.unique(positions, axis=0)
+    near = np.linalg.norm(spots[:, None] - positions, axis=2) <= _FIGHT_RADIUS
+    weights = near[(near @ values).argmax()] * values
+    if weights.sum() < _SHARE_IN_ONE_PLACE * values.sum():
+        return None
+    return np.asarray(np.average(positions, axis=0, weights=weights))
+
+
+def mostly_far_from(centre: np.ndarray, deaths: Records) -> bool:
+    is_far = np.linalg.norm(_positions(deaths) - centre, axis=1) > _FAR
+    return bool(np.average(is_far, weights=TRAITS["value"][deaths["item"]]) > 0.5)
+
+
+def _base_sites(timeline: Timeline, side: int, until_loop: int) -> np.ndarray:
+    """Where the player had founded bases by then, the starting one first."""
+    births = timeline.births
+    own = births[(births["owner"] == side) & (births["item"] >= 0) & (births["loop"] <= until_loop)]
+    return _positions(own[TRAITS["base"][own["item"]]])
+
+
+def place_name(timeline: Timeline, centre: np.ndarray, loop: int) -> str:
+    """Such as "In Ann's main base". A resumed game's bases are not known."""
+    sites = [_base_sites(timeline, side, loop) for side in range(2)]
+    if not timeline.has_start or min(map(len, sites)) == 0:
+        return "In one place"
+    distances = [np.linalg.norm(own - centre, axis=1) for own in sites]
+    side = int(distances[1].min() < distances[0].min())
+    name, own, other = short_names(timeline.game)[side], distances[side], distances[1 - side]
+    if own.min() > _BASE_RADIUS:
+        is_middle = 2 * own.min() > other.min()
+        return "Between the two sides' bases" if is_middle else f"On {name}'s side of the map"
+    # A Terran builds later bases inside the first, and flies them out.
+    nearest_site = sites[side][own.argmin()]
+    is_main = np.linalg.norm(nearest_site - sites[side][0]) < _BASE_RADIUS
+    return f"In {name}'s main base" if is_main else f"At {name}'s expansion"

@@ -1,0 +1,55 @@
+"""Times, counts and lists as players say them."""
+
+import re
+from collections.abc import Sequence
+
+from longgame.sc2.replay.catalog import item_label
+from longgame.sc2.replay.timeline import Game
+
+RESULTS = {"win": "won", "loss": "lost", "unknown": "no result"}
+_IRREGULAR_PLURALS = {"Colossus": "Colossi", "Larva": "Larvae"}
+_SAME_IN_PLURAL = ("Templar", "Barracks", "Archives")
+_CLAN_TAG = re.compile(r"^(<\w{1,6}>|\[\w{1,6}\])\s*(?=[^<\[]+$)")
+
+
+def without_clan(name: str) -> str:
+    return _CLAN_TAG.sub("", name.strip())
+
+
+def short_names(game: Game) -> list[str]:
+    """The players' names without their clan tags, unless only those tell them apart."""
+    names = [player.name for player in game.players]
+    first, second = short = list(map(without_clan, names))
+    return names if first == second else short
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes}:{rest:02d}"
+
+
+def plural(name: str) -> str:
+    """Of a replay's type name: "Siege Tanks" for `SiegeTank`."""
+    label = item_label(name)
+    if label in _IRREGULAR_PLURALS or label.endswith(_SAME_IN_PLURAL):
+        return _IRREGULAR_PLURALS.get(label, label)
+    if label.endswith("y") and label[-2] not in "aeiou":
+        return f"{label[:-1]}ies"
+    return f"{label}es" if label.endswith(("s", "x", "ch")) else f"{label}s"
+
+
+def counted(count: int, name: str) -> str:
+    """Such as "an Oracle" or "14 Probes"."""
+    if count != 1:
+        return f"{count} {plural(name)}"
+    label = item_label(name)
+    return f"an {label}" if label.startswith((*"AEIOU", "SCV")) else f"a {label}"
+
+
+def games(count: int) -> str:
+    return "1 game" if count == 1 else f"{count:,} games"
+
+
+def listed(parts: Sequence[str], last_joint: str = " and ") -> str:
+    """Such as "a, b and c"."""
+    return last_joint.join([", ".join(parts[:-1]), parts[-1]]) if len(parts) > 1 else parts[0]
