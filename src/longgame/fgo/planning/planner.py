@@ -99,17 +99,20 @@ def plan_matchup(matchup: Matchup, seconds: float, seed: int) -> Plans:
             ranking.settle_for(one.schedule for one in search.sure()[:1] or search.near_misses())
         announce("Testing the plan on fresh battles")
         plans = [_quoted(matchup, choice, seed, finished) for choice in ranking.choices()]
-    plans.sort(key=lambda one: (-one.clear_probability, one.turns, one.taps))
-    return Plans(str(matchup.quest), tuple(plans), finished, search.states)
+    best, *others = sorted(plans, key=lambda one: (-one.clear_probability, one.turns, one.taps))
+    worth_showing = (best, *(other for other in others if other.clear_probability))
+    return Plans(str(matchup.quest), worth_showing, finished, search.states)
 
 
 def _search_and_rank(search: Search, ranking: Ranking, announce: Callable[[str], None]) -> None:
-    announce("Searching for a sure plan")
-    search.find_sure()
-    if ranking.finds_certain([verdict.script for verdict in search.sure()]):
-        return
-    announce("Searching for a plan with face cards")
-    search.find_near_misses()
+    for stage, find in (
+        ("Searching for a sure plan", search.find_sure),
+        ("Searching for a plan with face cards", search.find_near_misses),
+    ):
+        announce(stage)
+        find()
+        if ranking.finds_certain([verdict.script for verdict in search.sure()]):
+            return
     announce("Comparing plans in sampled battles")
     ranking.rank_near_misses(verdict.schedule for verdict in search.near_misses())
 
