@@ -22,16 +22,18 @@ from longgame.fgo.planning.autoplay import step_of
 from longgame.fgo.planning.schedules import Space
 from longgame.fgo.planning.search import Search
 
-MOST_STATES = 150_000
+MOST_STATES = 300_000
 QUEST = 93000102
 CHARGED = {"name": "Kaleidoscope", "limit_break": True}
-# The first servant holds the Kaleidoscope.
+UNIFORM = "Mage's Association Uniform"
+# The servants, how many of them hold a Kaleidoscope, and the mystic code.
 TEAMS = [
-    (["Nitocris (Caster)"], None),
-    (["Paracelsus von Hohenheim"], "Mage's Association Uniform"),
-    (["Sieg"], "Mage's Association Uniform"),
-    (["Arash", "Nitocris (Caster)"], None),
-    (["Spartacus", "Paracelsus von Hohenheim"], None),
+    (["Nitocris (Caster)"], 1, None),
+    (["Paracelsus von Hohenheim"], 1, UNIFORM),
+    (["Sieg"], 1, UNIFORM),
+    (["Arash", "Nitocris (Caster)"], 1, None),
+    (["Spartacus", "Paracelsus von Hohenheim"], 1, None),
+    (["Arash", "Nitocris (Caster)"], 2, None),
 ]
 
 
@@ -75,14 +77,19 @@ class Unpruned:
         return after
 
 
-def compare(data: fgo.GameData, names: list[str], mystic_code: str | None) -> None:
-    members = [{"name": names[0], "craft_essence": CHARGED}, *({"name": one} for one in names[1:])]
+def in_words(taps: float) -> str:
+    return "no sure plan" if math.isinf(taps) else f"{taps} taps"
+
+
+def compare(data: fgo.GameData, names: list[str], charged: int, mystic_code: str | None) -> None:
+    members = [{"name": name, "craft_essence": CHARGED} for name in names[:charged]]
+    members += [{"name": name} for name in names[charged:]]
     matchup = load_matchup(fgo.Team(servant=members, mystic_code=mystic_code), QUEST, data)
     search = Search(Space(matchup), 0, lambda: None)
     search.find_sure()
     taps = min((verdict.taps for verdict in search.sure()), default=math.inf)
-    print(f"{' and '.join([*names, *filter(None, [mystic_code])])}")
-    print(f"  pruned: {search.states:,} states, {taps} taps")
+    print(f"{', '.join([*names, *filter(None, [mystic_code])])}; {charged} charged")
+    print(f"  pruned: {search.states:,} states, {in_words(taps)}")
 
     unpruned = Unpruned()
     try:
@@ -91,7 +98,9 @@ def compare(data: fgo.GameData, names: list[str], mystic_code: str | None) -> No
         print(f"  unpruned: stopped at {MOST_STATES:,} states", flush=True)
     else:
         ratio = unpruned.states / search.states
-        print(f"  unpruned: {unpruned.states:,} states, {taps} taps; {ratio:,.0f}x", flush=True)
+        print(
+            f"  unpruned: {unpruned.states:,} states, {in_words(taps)}; {ratio:,.0f}x", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ from longgame.fgo.gamedata.records import (
 SLOTS = 3
 PARTY_SIZE = 6
 FULL_GAUGE = 10_000
+NEARLY_FULL_GAUGE = 9900
+"""A gain that ends from here up fills the gauge."""
 MAX_STARS = 99
 NEVER = 10**9
 NO_TRAITS: Traits = frozenset()
@@ -127,7 +129,7 @@ class Unit:
 
     def gain_gauge(self, amount: int) -> None:
         gauge = min(max(self.gauge + amount, 0), self.fighter.full_gauge)
-        is_nearly_full = amount > 0 and FULL_GAUGE - 100 <= gauge < FULL_GAUGE
+        is_nearly_full = amount > 0 and NEARLY_FULL_GAUGE <= gauge < FULL_GAUGE
         self.gauge = FULL_GAUGE if is_nearly_full else gauge
 
     def remove_buffs(self, leaving: Iterable[Buff]) -> None:

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from longgame.fgo.battle.skills import prompts_of
-from longgame.fgo.battle.state import FULL_GAUGE, Battle
+from longgame.fgo.battle.state import NEARLY_FULL_GAUGE, Battle
 from longgame.fgo.gamedata.records import Function, Skill
 from longgame.fgo.planning.pressing import use_of
 from longgame.fgo.planning.schedules import UNSET, Action, Move, Schedule, SkillKey, Space, is_idle
@@ -17,7 +17,6 @@ from longgame.fgo.planning.schedules import UNSET, Action, Move, Schedule, Skill
 _COSTLY_FUNCTIONS = {"lossNp", "lossHp", "gainNpFromTargets", "moveToLastSubmember"}
 # By target, what a unit of charge is worth keeping: more if it could serve others.
 _WORTH = {"self": 0.8, "ptOne": 1.0, "ptAll": 1.2, "ptOther": 1.2}
-_ROUNDED_UP = 100
 _MOST_CHARGES = 5
 
 
@@ -84,7 +83,7 @@ class Completion:
     ) -> tuple[tuple[Action, ...], bool]:
         """The skills that fill a gauge at least cost, or else all that help; and if they do."""
         offers = dict(self._offers(battle, member, kept))
-        chosen = _cheapest(tuple(offers.values()), FULL_GAUGE - _ROUNDED_UP - gauge)
+        chosen = _cheapest(tuple(offers.values()), max(NEARLY_FULL_GAUGE - gauge, 1))
         actions = tuple(offers)
         return (tuple(actions[at] for at in chosen), True) if chosen else (actions, False)
 

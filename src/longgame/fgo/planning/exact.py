@@ -1,21 +1,41 @@
 """The sure plan with the fewest taps, or proof that there is none.
 
 This is Dijkstra's search, a skill or an attack at a time, so it tries skills in every order. It
-visits each state once, drops a turn that leaves its wave standing, and skips idle skills.
+visits each state once, drops a turn that leaves its wave standing or can fill no gauge, skips idle
+skills, and tries skills that commute in one order only.
 """
 
 import heapq
 from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache
 from itertools import count, permutations, product
 from typing import NamedTuple
 
 from longgame.fgo.battle.attacks import CHAIN_LENGTH, current_np, ready_nps
-from longgame.fgo.battle.skills import SkillUse
-from longgame.fgo.battle.state import Battle
+from longgame.fgo.battle.luck import SURE
+from longgame.fgo.battle.skills import MASTER, SkillUse, cooldowns_of, skills_of
+from longgame.fgo.battle.state import NEARLY_FULL_GAUGE, Battle
+from longgame.fgo.gamedata.records import Function, Skill
 from longgame.fgo.planning.autoplay import step_of
 from longgame.fgo.planning.judge import Judge, Outcome, Position, Verdict, essence
 from longgame.fgo.planning.pressing import NOTHING_PRESSED, Pressed, aiming, press, use_of
 from longgame.fgo.planning.schedules import UNSET, Action
+
+_INDIRECT_CHARGES = frozenset(
+    """
+    gainNpFromTargets gainNpBuffIndividualSum gainNpIndividualSum shortenSkill replaceMember
+    transformServant lossHp instantDeath forceInstantDeath
+    """.split()  # noqa: SIM905
+)
+_FIXED_TARGETS = ("self", "ptOne", "ptAll", "ptOther", "enemyAll")
+# Buffs that change what a later skill does, or whether it can be used.
+_ORDERING_ACTIONS = frozenset(
+    """
+    grantState resistanceState avoidState buffConvert masterSkillValueUp skillRankChange donotAct
+    donotSkill gainHp giveGainHp donotRecovery maxhpValue individualityAdd individualitySub
+    fieldIndividuality subFieldIndividuality
+    """.split()  # noqa: SIM905
+)
 
 
 class Proof(NamedTuple):
@@ -57,7 +77,7 @@ def search_exactly(judge: Judge, most_states: int, tick: Callable[[], None]) -> 
             return Proof(Verdict.of(node.earlier))
         if node and node.battle and (key := essence(node.battle)) not in seen:
             seen.add(key)
-            for more_taps, choice in _choices(judge, node.battle):
+            for more_taps, choice in _choices(judge, node.battle, node.pressed):
                 more_nps = len(choice.nps) if isinstance(choice, _Attack) else 0
                 heapq.heappush(queue, (taps + more_taps, nps + more_nps, next(ages), node, choice))
         if not queue:
@@ -68,9 +88,16 @@ def search_exactly(judge: Judge, most_states: int, tick: Callable[[], None]) -> 
     return None
 
 
-def _choices(judge: Judge, battle: Battle) -> Iterator[tuple[int, _Skill | _Attack]]:
+def _choices(
+    judge: Judge, battle: Battle, pressed: Pressed
+) -> Iterator[tuple[int, _Skill | _Attack]]:
     """Each with its taps."""
-    for key in judge.space.skills:
+    if battle.wave_hp() and not _may_fill_a_gauge(battle):
+        return
+    skills, last = judge.space.skills, pressed.actions[-1][:2] if pressed.actions else None
+    for key, skill in skills.items():
+        if last and key < last and _commutes(skill) and _commutes(skills[last]):
+            continue
         for action in judge.space.aims(key, battle.wave - 1):
             if use := use_of(battle, action):
                 taps = len(aiming(battle, action.enemy)) + step_of(battle, use).taps
@@ -92,6 +119,42 @@ def _choices(judge: Judge, battle: Battle) -> Iterator[tuple[int, _Skill | _Atta
             yield len(aiming(battle, target)), _Attack(order, target)
 
 
+def _may_fill_a_gauge(battle: Battle) -> bool:
+    """In this turn. It errs only towards yes, as if every charge could go to the fullest gauge."""
+    front = battle.side(enemy=False)
+    if any(
+        unit.fighter.skill_ranks or "masterSkillValueUp" in unit.buffs.by_action for unit in front
+    ):
+        return True
+    functions = [
+        function
+        for user in range(MASTER + 1)
+        for skill, turns in zip(skills_of(battle, user), cooldowns_of(battle, user), strict=True)
+        if not turns
+        for function in skill.functions
+    ]
+    if any(function.type in _INDIRECT_CHARGES for function in functions):
+        return True
+    charge = sum(function.value for function in functions if function.type == "gainNp")
+    return any(unit.gauge + charge >= NEARLY_FULL_GAUGE for unit in front)
+
+
+@lru_cache(maxsize=1024)
+def _commutes(skill: Skill) -> bool:
+    """Whether it only adds to gauges, stars, HP and plain buffs, and asks for nothing."""
+    return not skill.script and all(map(_only_adds, skill.functions))
+
+
+def _only_adds(function: Function) -> bool:
+    if function.target not in _FIXED_TARGETS or function.rate < SURE or function.extras:
+        return False
+    if function.target_traits or function.field_traits:
+        return False
+    if buff := function.buff:
+        return not buff.group and _ORDERING_ACTIONS.isdisjoint(buff.actions)
+    return function.type in ("gainNp", "gainStar", "gainHp")
+
+
 def _after(judge: Judge, node: _Node, choice: _Skill | _Attack) -> _Node | None:
     """None if the choice leads to no sure plan."""
     assert node.battle
@@ -105,4 +168,5 @@ def _after(judge: Judge, node: _Node, choice: _Skill | _Attack) -> _Node | None:
     has_fallen = not outcome.following and node.battle.wave < judge.space.waves
     if outcome.shortfall or has_fallen:
         return None
-    return _Node(outcome.following and outcome.following.battle, (*node.earlier, outcome))
+    following = outcome.following.battle if outcome.following else None
+    return _Node(following, (*node.earlier, outcome))

@@ -9,6 +9,7 @@ from longgame.fgo.battle.luck import HIGHEST_ROLL, LOWEST_ROLL, NoLuck
 from longgame.fgo.battle.state import FULL_GAUGE, Battle, Matchup, Unit
 from longgame.fgo.battle.turns import finish_turn, start
 from longgame.fgo.gamedata.names import class_name
+from longgame.fgo.gamedata.records import Fighter
 from longgame.fgo.planning.autoplay import remove_wave, take_step
 from longgame.fgo.planning.command import Turn
 from longgame.fgo.planning.instructions import Steps, instructions
@@ -89,7 +90,8 @@ def _play(matchup: Matchup, script: Script, roll: int) -> list[_Played]:
     waves = zip(matchup.quest.waves, by_wave(script.schedule), script.command.waves, strict=True)
     played = []
     for number, (wave, moves, turns) in enumerate(waves, start=1):
-        result, met = _Played(), {}
+        result = _Played()
+        met: dict[Fighter, Unit] = {}
         # Turns of face cards and chance NPs at the very end add nothing that is sure.
         busy = [at for at, move in enumerate(moves, start=1) if move.actions or move.nps]
         sure_turns = len(moves) if wave is not matchup.quest.waves[-1] else max([1, *busy])
