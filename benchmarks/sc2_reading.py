@@ -16,10 +16,13 @@ import psutil
 import sc2reader
 
 from longgame import sc2
+from longgame.sc2.dataset.features import compute_figures
+from longgame.sc2.models.exported import shipped_model
 from longgame.sc2.replay.archive import Archive
 from longgame.sc2.replay.reader import decode_replay
 
 PEER = "sc2reader, load_level=3"
+PREDICTION = "Timeline and prediction"
 
 
 def ingest(paths):
@@ -27,6 +30,10 @@ def ingest(paths):
         report = sc2.ingest(paths, folder)
     if report.skipped:
         raise SystemExit(str(report.errors[0]))
+
+
+def predict(path):
+    shipped_model().predict(compute_figures(sc2.read_replay(path)))
 
 
 def each(read):
@@ -43,6 +50,7 @@ CONTENDERS = {
     "decoding": each(lambda path: decode_replay(path.read_bytes())),
     "Timeline": each(sc2.read_replay),
     "whole ingest": ingest,
+    PREDICTION: each(predict),
     "whole review": each(sc2.analyze),
 }
 
@@ -73,8 +81,8 @@ def main():
     for name, times in seconds.items():
         median = statistics.median(times)
         print(f"{name:24} {1000 * median / len(paths):6.1f} ms a replay {peer / median:5.1f}x")
-    reading, review = (statistics.median(seconds[name]) for name in ("Timeline", "whole review"))
-    print(f"All that a review adds costs {review / reading - 1:.2f} times the reading")
+    reading, both = (statistics.median(seconds[name]) for name in ("Timeline", PREDICTION))
+    print(f"Prediction, with its features, costs {both / reading - 1:.2f} times the reading")
 
 
 if __name__ == "__main__":

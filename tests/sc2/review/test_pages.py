@@ -22,6 +22,7 @@ def fits(page):
 
 def test_the_panels_follow_the_cursor(open_page, tmp_path):
     review, _ = review_sample()
+    assert review.timeline.unit_events.dtype.isalignedstruct
     write_review_page(review, tmp_path / "game.html")
     page = open_page(tmp_path / "game.html")
     assert page.inner_text(".verdict p") == review.verdict

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
+from longgame.core.compiling import announce_compiling
 from longgame.core.files import Format, atomic_path
 from longgame.sc2.models.exported import shipped_model
 from longgame.sc2.replay.reader import read_replay
-from longgame.sc2.replay.timeline import Economy, Game, Production, Timeline
+from longgame.sc2.replay.timeline import UNIT_EVENT, Economy, Game, Production, Timeline
 from longgame.sc2.review.analysis import Review, review_game
 
 _FORMAT = Format("longgame StarCraft II sample game", 1)
@@ -40,10 +41,13 @@ def review_sample() -> tuple[Review, str]:
             economy=of_each_player(Economy),
             production=of_each_player(Production),
             upgrades=(),
-            unit_events=arrays["unit_events"],
+            # The file does not keep the mark of alignment, which Numba tells types apart by.
+            unit_events=arrays["unit_events"].view(UNIT_EVENT),
             type_names=(),
         )
-    return review_game("sample game", timeline, "observer", shipped_model()), content["credit"]
+    with announce_compiling("the replay reader"):
+        review = review_game("sample game", timeline, "observer", shipped_model())
+    return review, content["credit"]
 
 
 def save_sample(replay: str, credit: str) -> None:

@@ -1,9 +1,10 @@
 """The stretches of a win curve in which it moved, and stayed moved."""
 
 from collections.abc import Iterator, Sequence
-from math import copysign
 from statistics import fmean, median
 from typing import NamedTuple
+
+import numpy as np
 
 _MOST_SWINGS = 4
 # A swing has lasted as far as the chance stays there, on average, for the next 90 seconds.
@@ -31,20 +32,24 @@ class Swing(NamedTuple):
 
 
 def _candidates(chances: Sequence[float], kind: _Kind) -> Iterator[Swing]:
+    """The best first."""
+    curve, steps = np.array(chances), np.arange(len(chances))
     # Recovering from a blip is no swing, so a swing must also leave the level that was usual.
-    usual = [median(chances[max(step - USUAL_STEPS, 0) : step + 1]) for step in range(len(chances))]
-    for end in range(1, len(chances)):
-        afterwards = fmean(chances[end : end + _LASTING_STEPS])
-        for start in range(max(end - kind.longest_steps, 0), end):
-            change = chances[end] - chances[start]
-            if abs(change) < kind.smallest:
-                continue
-            direction = copysign(1, change)
-            kept = (direction * (afterwards - level) for level in (chances[start], usual[start]))
-            size = min(abs(change), *kept)
-            is_open = 0.5 + direction * (chances[start] - 0.5) < _ALL_BUT_WON
-            if size >= kind.smallest and is_open:
-                yield Swing(start, end, size)
+    usual = np.array([median(chances[max(at - USUAL_STEPS, 0) : at + 1]) for at in steps])
+    afterwards = np.array([fmean(chances[at : at + _LASTING_STEPS]) for at in steps])
+    lengths = np.arange(kind.longest_steps, 0, -1)
+    ends, length_numbers = np.nonzero(steps[:, None] >= lengths)
+    starts = ends - lengths[length_numbers]
+
+    changes = curve[ends] - curve[starts]
+    directions = np.sign(changes)
+    kept = (directions * (afterwards[ends] - level[starts]) for level in (curve, usual))
+    sizes = np.min([np.abs(changes), *kept], axis=0)
+    is_open = 0.5 + directions * (curve[starts] - 0.5) < _ALL_BUT_WON
+    found = np.flatnonzero(is_open & (sizes >= kind.smallest))
+    merits = sizes - kind.gain_per_step * (ends - starts)
+    ranked = found[np.argsort(-merits[found], kind="stable")]
+    return map(Swing, starts[ranked].tolist(), ends[ranked].tolist(), sizes[ranked].tolist())
 
 
 def _apart(swing: Swing, others: Sequence[Swing]) -> bool:
@@ -58,11 +63,7 @@ def lasting_swings(chances: Sequence[float]) -> list[tuple[int, int]]:
     """
     chosen: list[Swing] = []
     for kind in (SHARP, _SLOW):
-        merits = {
-            swing: swing.size - kind.gain_per_step * (swing.end - swing.start)
-            for swing in _candidates(chances, kind)
-        }
-        for swing in sorted(merits, key=merits.__getitem__, reverse=True):
+        for swing in _candidates(chances, kind):
             if _apart(swing, chosen):
                 chosen.append(swing)
     largest = sorted(chosen, key=lambda swing: swing.size, reverse=True)[:_MOST_SWINGS]
