@@ -2,9 +2,11 @@ import json
 import shutil
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
+import torch
 from pettingzoo.test import api_test, seed_test
 
 from longgame import LonggameError, fgo
@@ -107,7 +109,17 @@ def trap(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def run(trap):
-    return fgo.train(trap / "team.toml", 9001, trap / "run", games=960, data=trap / "data")
+    """With PyTorch's older exporter, which is many times quicker. `tests/rl` tries the real one."""
+
+    def export_quickly(module, example, output_names, path, free_axis, axis_name):
+        names = {"input_names": list(example), "output_names": output_names}
+        axes = {name: {free_axis: axis_name} for name in (*example, *output_names)}
+        inputs = tuple(example.values())
+        torch.onnx.export(module, inputs, path, dynamic_axes=axes, dynamo=False, **names)
+
+    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
+        patch.setattr("longgame.rl.export.export_onnx", export_quickly)
+        return fgo.train(trap / "team.toml", 9001, trap / "run", games=960, data=trap / "data")
 
 
 def test_the_agents_learn_what_greed_misses(longgame, run):

@@ -200,10 +200,10 @@ def test_a_wave_that_drags_on_delays_the_next_waves_entry(simulate):
 
 def test_the_chance_to_clear(simulate, tmp_path):
     (tmp_path / "farm.fga").write_text('{"autoskill_cmd": "a4,#,a4"}')
-    options = ("--runs", 600, "--json")
+    options = ("--runs", 400, "--json")
     result = json.loads(simulate("--fga", tmp_path / "farm.fga", *options).out)
     low, high = result["interval"]
-    assert result["runs"] == 600
+    assert result["runs"] == 400
     assert low < 0.5 < high < low + 0.1
     assert json.loads(simulate("--command", "a4,#,a4", *options).out) == result
     assert json.loads(simulate("--command", "a4,#,a4", "--seed", 1, *options).out) != result

@@ -22,7 +22,12 @@ WARDEN = {
 @pytest.fixture
 def plan(longgame, tmp_path, monkeypatch):
     """With smaller samples. The made-up NP deals 931 to 1137, and 1035 at the middle roll."""
-    smaller = {"planner._MOST_RUNS": 200, "ranking._SURE_RUNS": 60, "ranking._FINAL_TURNS": 0}
+    smaller = {
+        "planner._MOST_RUNS": 200,
+        "ranking._SURE_RUNS": 60,
+        "ranking._FINAL_TURNS": 0,
+        "ranking._IMPROVING_TURNS": 300,
+    }
     for name, size in smaller.items():
         monkeypatch.setattr(f"longgame.fgo.planning.{name}", size)
 

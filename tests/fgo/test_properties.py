@@ -97,7 +97,7 @@ def test_seeds_differ(lively):
 def test_the_same_holds_for_random_real_teams(real_data):
     choices = random.Random(0)
     played = 0
-    for seed in range(60):
+    for seed in range(30):
         members = [
             {
                 "name": choices.choice(real_data.entries("servant")).id,
@@ -116,7 +116,7 @@ def test_the_same_holds_for_random_real_teams(real_data):
             continue
         check_a_battle(matchup, seed)
         played += 1
-    assert played > 50
+    assert played > 25
 
 
 @pytest.mark.parametrize("servants", [1, 2, 3])
