@@ -156,8 +156,8 @@ def train(
     preset: Annotated[
         str | None,
         typer.Option(
-            help="default (the shipped model's recipe), paper, gru, no-skip, no-decoder or "
-            "attention-only."
+            help="default (the shipped model's recipe), paper, gru, no-skip, no-decoder, "
+            "attention-only or mended."
         ),
     ] = None,
     matchup: Annotated[

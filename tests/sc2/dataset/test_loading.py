@@ -5,7 +5,7 @@ from torch.utils.data import DataLoader
 from longgame import sc2
 from longgame.sc2.dataset import writer
 from longgame.sc2.dataset.records import record_of
-from longgame.sc2.dataset.windows import window_batches
+from longgame.sc2.dataset.windows import shuffled_sides, shuffled_windows, window_batches
 from tests.sc2.support.games import played_game, save_games
 
 
@@ -30,6 +30,23 @@ def test_lanes_play_each_game_through_in_order():
         np.testing.assert_array_equal(planes, record.planes[side].dense())
         np.testing.assert_array_equal(actions, record.actions[side])
         assert (win, rated) == (record.info.winner == side, record.info.is_rated)
+
+
+def test_shuffled_windows_are_the_same_windows_in_another_order():
+    records = [record_of(played_game(0, seconds).timeline()) for seconds in (450, 40, 100)]
+    random = np.random.default_rng(0)
+
+    def contents(stretches):
+        return [
+            b"".join(part.tobytes() for part in (one.features, one.planes, one.actions, one.wins))
+            for one in window_batches(stretches, lane_count=1, steps=10)
+        ]
+
+    in_order = contents(shuffled_sides([records], random))
+    shuffled = contents(shuffled_windows([records], random, steps=10))
+    assert sorted(shuffled) == sorted(in_order)
+    places = np.array([in_order.index(window) for window in shuffled])
+    assert (np.diff(places) == 1).mean() < 0.4
 
 
 def test_a_torch_item_is_one_players_game(dataset):

@@ -1,4 +1,5 @@
 import csv
+import shutil
 
 import pytest
 
@@ -42,10 +43,12 @@ def test_a_study_resumes_and_reports_what_its_runs_score(longgame, msc, tmp_path
     assert (tmp_path / "study.md").read_text().count("not run") == 2
 
     sc2.study(msc, tmp_path, matchups=["TvT"])
+    shutil.rmtree(tmp_path / "runs")
     outcome = longgame("sc2", "study", msc, "--out", tmp_path, "--matchup", "PvP")
     assert outcome.status == 0
-    # Five presets on two matchups, and two transfers; only the stopped one is begun twice.
-    assert (len(trained), len(set(trained))) == (13, 12)
+    # Five presets on two matchups, and two transfers. Only the stopped one is begun again, and
+    # the two that a transfer starts from, one of which was deleted.
+    assert (len(trained), len(set(trained))) == (15, 12)
     for part in ("Table III", "Table IV", "Table V", "H1", "H3", "Calibration", "games of ZvZ"):
         assert part in outcome.out
         assert part in (tmp_path / "study.html").read_text(encoding="utf-8")

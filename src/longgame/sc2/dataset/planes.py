@@ -46,6 +46,12 @@ class Planes:
             previous = levels
         return cls(np.cumsum([0, *map(len, parts)]), np.concatenate(parts))
 
+    def before(self, step: int) -> Levels:
+        """(CELLS,): the canvas to paint `step` on."""
+        canvas = np.zeros(CELLS, np.int16)
+        _apply(self.changes[: self.offsets[step]], canvas)
+        return canvas
+
     def paint(self, canvas: Levels, start: int, out: Levels) -> None:
         """Fill `out`, (steps, CELLS), from step `start` on.
 
@@ -58,5 +64,5 @@ class Planes:
     def dense(self) -> Levels:
         """(steps, 13, 64, 64)."""
         levels = np.empty((len(self.offsets) - 1, CELLS), np.int16)
-        self.paint(np.zeros(CELLS, np.int16), 0, levels)
+        self.paint(self.before(0), 0, levels)
         return levels.reshape(-1, *SHAPE)

@@ -1,7 +1,8 @@
 """The paper's batches: 20 players' games side by side, ten steps of each at a time."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,16 +26,23 @@ class Windows:
     rated: NDArray[np.bool_]  # (windows,); whether `wins` is a label
 
 
-@dataclass
-class _Lane:
+class Stretch(NamedTuple):
+    """Some steps of one player's game; by default all."""
+
     record: GameRecord
     side: int
-    step: int = 0
-    canvas: Levels = field(default_factory=lambda: np.zeros(CELLS, np.int16))
+    steps: slice = slice(None)
+
+
+class _Lane:
+    def __init__(self, record: GameRecord, side: int, steps: slice = slice(None)) -> None:
+        self.record, self.side = record, side
+        self.step, self.end, _ = steps.indices(record.info.steps)
+        self.canvas = record.planes[side].before(self.step) if record.planes else None
 
     @property
     def steps_left(self) -> int:
-        return self.record.info.steps - self.step
+        return self.end - self.step
 
 
 def _next_windows(lanes: dict[int, _Lane], steps: int) -> Windows:
@@ -56,7 +64,7 @@ def _next_windows(lanes: dict[int, _Lane], steps: int) -> Windows:
         windows.features[window, :count] = record.figures.features[rows]
         windows.actions[window, :count] = record.actions[rows]
         windows.played[window, :count] = True
-        if record.planes:
+        if record.planes and lane.canvas is not None:
             levels = windows.planes[window].reshape(steps, CELLS)
             record.planes[lane.side].paint(lane.canvas, lane.step, levels[:count])
             levels[count:] = 0
@@ -64,11 +72,9 @@ def _next_windows(lanes: dict[int, _Lane], steps: int) -> Windows:
     return windows
 
 
-def window_batches(
-    sides: Iterable[tuple[GameRecord, int]], lane_count: int, steps: int
-) -> Iterator[Windows]:
-    """Every step of every (game, player) once, in order within each."""
-    waiting = (_Lane(record, side) for record, side in sides)
+def window_batches(stretches: Iterable[Stretch], lane_count: int, steps: int) -> Iterator[Windows]:
+    """Every step of every stretch once, in order within each."""
+    waiting = (_Lane(*stretch) for stretch in stretches)
     lanes: dict[int, _Lane] = {}
     while True:
         for number in range(lane_count):
@@ -82,8 +88,23 @@ def window_batches(
 
 def shuffled_sides(
     handfuls: Iterable[list[GameRecord]], random: np.random.Generator
-) -> Iterator[tuple[GameRecord, int]]:
+) -> Iterator[Stretch]:
     for records in handfuls:
         for number in random.permutation(2 * len(records)).tolist():
-            yield records[number // 2], number % 2
+            yield Stretch(records[number // 2], number % 2)
         del records  # or it would stay in memory while the next handful is read
+
+
+def shuffled_windows(
+    handfuls: Iterable[list[GameRecord]], random: np.random.Generator, steps: int
+) -> Iterator[Stretch]:
+    """The same windows as those of `shuffled_sides`, but not one game's after another."""
+    for records in handfuls:
+        stretches = [
+            Stretch(record, side, slice(start, start + steps))
+            for record in records
+            for side in range(2)
+            for start in range(0, record.info.steps, steps)
+        ]
+        yield from (stretches[number] for number in random.permutation(len(stretches)))
+        del records, stretches

@@ -22,6 +22,7 @@ from longgame.sc2.models.settings import PaperArchitecture
 
 _MINIMAP_PLANES = 5
 _GRU_WIDTH = 128
+_LARGEST_STANDARD_SCORE = 6.0
 
 
 class WindowOutputs(NamedTuple):
@@ -49,12 +50,17 @@ def _each_step(encoder: nn.Module, planes: Tensor) -> Tensor:
 
 class WindowNetwork(nn.Module, ABC):
     memory_width = 0
+    centre: Tensor
     scale: Tensor
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, size: PaperArchitecture, layout: Layout) -> None:
         super().__init__()
-        # One over each feature's largest size in training, as MSC scales its own to [0, 1].
+        self.register_buffer("centre", torch.zeros(len(layout.features)))
         self.register_buffer("scale", torch.ones(len(layout.features)))
+        self._limit = _LARGEST_STANDARD_SCORE if size.standardised else torch.inf
+
+    def scaled(self, features: Tensor) -> Tensor:
+        return ((features - self.centre) * self.scale).clamp(-self._limit, self._limit)
 
     @abstractmethod
     def forward(self, features: Tensor, planes: Tensor, memory: Tensor) -> WindowOutputs:
@@ -77,6 +83,8 @@ class Transformer(nn.Module):
             nn.TransformerDecoderLayer(*shape, **options)
             for _ in range(size.layers if size.decoder else 0)
         )
+        # Layers that normalise their input leave their output as a growing sum.
+        self.last_norm = nn.LayerNorm(size.width) if size.norm_first else nn.Identity()
         for layer in (*self.encoders, *self.decoders):
             for name, part in layer.named_children():
                 if isinstance(part, nn.Dropout):
@@ -90,12 +98,14 @@ class Transformer(nn.Module):
         states = states + positions
         for encoder in self.encoders:
             states = encoder(states, mask)
+        encoded: Tensor = self.last_norm(states)
         if not self.decoders:
-            return states
-        encoded, states = states, states + positions
+            return encoded
+        states = encoded + positions
         for decoder in self.decoders:
             states = decoder(states, encoded, tgt_mask=mask, memory_mask=mask)
-        return states
+        decoded: Tensor = self.last_norm(states)
+        return decoded
 
 
 class AttentionOnly(nn.Module):
@@ -121,7 +131,7 @@ class AttentionOnly(nn.Module):
 
 class PaperNetwork(WindowNetwork):
     def __init__(self, size: PaperArchitecture, layout: Layout) -> None:
-        super().__init__(layout)
+        super().__init__(size, layout)
         width = size.width
         self.skip_connections = size.skip_connections
         self.mlp = nn.Sequential(
@@ -145,7 +155,7 @@ class PaperNetwork(WindowNetwork):
         )
 
     def forward(self, features: Tensor, planes: Tensor, memory: Tensor) -> WindowOutputs:
-        branches = [self.mlp(features * self.scale)]
+        branches = [self.mlp(self.scaled(features))]
         if self.cnn is not None:
             branches.append(_each_step(self.cnn, planes))
         for_win = for_build = self.body(branches)
@@ -189,13 +199,13 @@ class GruBaseline(WindowNetwork):
 
     memory_width = 2 * _GRU_WIDTH
 
-    def __init__(self, layout: Layout) -> None:
-        super().__init__(layout)
+    def __init__(self, size: PaperArchitecture, layout: Layout) -> None:
+        super().__init__(size, layout)
         self.win_model = TwoBranchGru(layout, 1)
         self.build_model = TwoBranchGru(layout, len(layout.actions))
 
     def forward(self, features: Tensor, planes: Tensor, memory: Tensor) -> WindowOutputs:
-        scaled = features * self.scale
+        scaled = self.scaled(features)
         win, win_state = self.win_model(scaled, planes, memory[:, :_GRU_WIDTH])
         action, build_state = self.build_model(scaled, planes, memory[:, _GRU_WIDTH:])
         return WindowOutputs(win.squeeze(2), action, torch.cat([win_state, build_state], dim=1))
@@ -205,4 +215,4 @@ class GruBaseline(WindowNetwork):
 
 
 def paper_network(size: PaperArchitecture, layout: Layout) -> WindowNetwork:
-    return GruBaseline(layout) if size.body == "gru" else PaperNetwork(size, layout)
+    return GruBaseline(size, layout) if size.body == "gru" else PaperNetwork(size, layout)

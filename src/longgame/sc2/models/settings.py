@@ -26,6 +26,8 @@ class PaperArchitecture:
     skip_connections: bool = True
     # Whether each sublayer normalises its input, and not, as published, its residual sum.
     norm_first: bool = False
+    # Whether features are scaled by their mean and spread, and not by their largest size.
+    standardised: bool = False
     width: int = 256
     layers: int = 6
     heads: int = 8

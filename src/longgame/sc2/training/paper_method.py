@@ -18,7 +18,13 @@ from longgame.sc2.dataset.labels import NO_ACTION
 from longgame.sc2.dataset.planes import SHAPE
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.store import Dataset
-from longgame.sc2.dataset.windows import Windows, shuffled_sides, window_batches
+from longgame.sc2.dataset.windows import (
+    Stretch,
+    Windows,
+    shuffled_sides,
+    shuffled_windows,
+    window_batches,
+)
 from longgame.sc2.models.baselines import Baselines
 from longgame.sc2.models.exported import Prediction
 from longgame.sc2.models.paper import WindowNetwork, WindowOutputs, paper_network
@@ -27,6 +33,7 @@ from longgame.sc2.training.recipe import PaperRecipe
 
 # Without memory a game's windows are independent, and this many are predicted at once.
 _WINDOWS_AT_ONCE = 32
+_SMALLEST_SPREAD = 0.5
 
 
 class WindowBatch(NamedTuple):
@@ -71,13 +78,22 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
         return self.network.heads()
 
     def fit_scaling(self, games: Sequence[StoredGame]) -> None:
+        """Divide each feature by its largest size, as MSC does, or standardise it."""
         largest = np.zeros(len(self.dataset.layout.features), np.float32)
+        moments = np.zeros((2, len(largest)))
         for record in self.dataset.read(games):
-            largest = np.maximum(largest, np.abs(record.figures.features).max(axis=(0, 1)))
+            rows = record.figures.features.reshape(-1, len(largest))
+            largest = np.maximum(largest, np.abs(rows).max(axis=0))
+            moments += [rows.sum(axis=0), np.square(rows).sum(axis=0)]
         # MSC's columns are within [0, 1] already, and stay as published. Of replays' columns, one
         # that never occurred in training has learnt nothing, and is ignored.
         counted = largest > 0 if self.dataset.layout.source == "replays" else 1
-        self.network.scale.copy_(torch.from_numpy(counted / np.maximum(largest, 1)))
+        sizes = np.maximum(largest, 1)
+        if self.recipe.architecture.standardised:
+            mean, mean_square = moments / sum(2 * game.info.steps for game in games)
+            self.network.centre.copy_(torch.from_numpy(mean))
+            sizes = np.sqrt(np.maximum(mean_square - mean**2, _SMALLEST_SPREAD**2))
+        self.network.scale.copy_(torch.from_numpy(counted / sizes))
 
     def make_optimizer(self, weights: list[nn.Parameter]) -> torch.optim.Optimizer:
         return torch.optim.Adam(weights, betas=(0.9, 0.999), fused=True)
@@ -88,8 +104,13 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
     def batches(
         self, games: Sequence[StoredGame], random: np.random.Generator
     ) -> Iterator[tuple[WindowBatch, int]]:
-        sides = shuffled_sides(self.dataset.handfuls(games, random, planes=True), random)
-        for windows in window_batches(sides, self.recipe.lanes, self.recipe.window_steps):
+        handfuls = self.dataset.handfuls(games, random, planes=True)
+        steps = self.recipe.window_steps
+        if self.recipe.shuffled_windows:
+            stretches = shuffled_windows(handfuls, random, steps)
+        else:
+            stretches = shuffled_sides(handfuls, random)
+        for windows in window_batches(stretches, self.recipe.lanes, steps):
             yield self._take(windows), int(windows.played.sum())
 
     def loss(self, model: nn.Module, batch: WindowBatch) -> Tensor:
@@ -126,7 +147,8 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
     def predict(self, record: GameRecord) -> Prediction:
         """Both players' chances and actions, window by window as in training."""
         network, device = self._probabilities.eval(), self.share.device
-        windows = window_batches([(record, 0), (record, 1)], 2, self.recipe.window_steps)
+        sides = [Stretch(record, side) for side in range(2)]
+        windows = window_batches(sides, 2, self.recipe.window_steps)
         at_once = 1 if self.network.memory_width else _WINDOWS_AT_ONCE // 2
         memory, wins, actions = torch.zeros(2, self.network.memory_width, device=device), [], []
         while group := list(islice(windows, at_once)):

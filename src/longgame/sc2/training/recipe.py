@@ -63,6 +63,8 @@ class PaperRecipe(_Common):
     learning_rate: float = 1e-3
     halving_epochs: int = 2
     no_action_weight: float = 1.0
+    # Only for a network without memory.
+    shuffled_windows: bool = False
 
 
 Recipe = WholeGameRecipe | PaperRecipe
@@ -76,7 +78,9 @@ PRESETS: dict[str, Recipe] = {
     "attention-only": PaperRecipe(
         architecture=PaperArchitecture(body="attention", skip_connections=False)
     ),
-    "pre-norm": PaperRecipe(architecture=PaperArchitecture(norm_first=True)),
+    "mended": PaperRecipe(
+        architecture=PaperArchitecture(norm_first=True, standardised=True), shuffled_windows=True
+    ),
 }
 
 # Section VI-D gives 3 to 5 epochs.

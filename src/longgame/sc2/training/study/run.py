@@ -59,6 +59,9 @@ def _run_cell(dataset: Dataset, out: Path, cell: Cell, seed: int, scale: str, sh
     source, run = None, out / "runs" / cell.run_name(seed)
     if cell.source:
         source = out / "runs" / Cell(cell.preset, cell.source).run_name(seed)
+        # This does nothing unless the source's run, which is large, has been deleted.
+        from_scratch = replace(recipe, matchup=cell.source, seed=seed)
+        train_recipe(dataset, from_scratch, source, None, resume=True, progress=show)
         recipe = transfer_recipe(FinishedRun.open(source), dataset)
     recipe = replace(recipe, matchup=cell.matchup, seed=seed)
     train_recipe(dataset, recipe, run, source, resume=True, progress=show)

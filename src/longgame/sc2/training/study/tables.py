@@ -68,8 +68,8 @@ def table_rows(results: Results) -> list[Row]:
 
     for (source, target), figures in plan.TABLE_IV.items():
         if (cell := Cell("paper", target, source)) in results:
-            from_scratch = plan.TABLE_III[target]["paper"]
-            rows.append(_row(results, "IV", [Cell("paper", target)], from_scratch))
+            if (from_scratch := Cell("paper", target)) in results:
+                rows.append(_row(results, "IV", [from_scratch], plan.TABLE_III[target]["paper"]))
             rows.append(_row(results, "IV", [cell], figures))
 
     # Only matchups that have every ablation are pooled, so that the rows compare.
