@@ -68,5 +68,5 @@ class TorchDataset(IterableDataset[dict[str, Tensor]]):
         games = [game for shard in shards for game in shard]
         random = np.random.default_rng([self._seed, self._epoch])
         handfuls = self._dataset.handfuls(games, random, planes=self._planes)
-        for record, side in shuffled_sides(handfuls, random):
-            yield _item(record, side)
+        for stretch in shuffled_sides(handfuls, random):
+            yield _item(stretch.record, stretch.side)

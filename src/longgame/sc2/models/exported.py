@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from longgame.core.errors import LonggameError
 from longgame.core.files import Format
+from longgame.core.onnx_session import open_session
 from longgame.sc2.dataset.features import FEATURE_NAMES, VIEWS, Figures, View
 from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.steps import Floats
@@ -68,7 +68,7 @@ class Model:
         self._layout = Layout.from_json(description["layout"])
         self.feature_names, self.item_names = self._layout.features, self._layout.items
         self.coverage = Coverage(**description["coverage"])
-        self._session = _open_session(self.folder / ONNX_FILE)
+        self._session = open_session(self.folder / ONNX_FILE)
 
     def predict(
         self, figures: Figures, feature_names: Sequence[str] = FEATURE_NAMES
@@ -105,19 +105,6 @@ class Model:
                     "upgrade longgame and ingest them again"
                 )
         return [columns[name] for name in self.feature_names]
-
-
-def _open_session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # One game is too little work to share between threads.
-    options.intra_op_num_threads = 1
-    try:
-        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors have no common base of their own.
-        cause = str(error).splitlines()[0]
-        raise LonggameError(
-            f"{path}: missing or damaged ({cause}); restore it or train again"
-        ) from None
 
 
 @cache
