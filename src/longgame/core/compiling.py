@@ -1,12 +1,31 @@
-"""Tells the user why the first run is slow."""
+"""Compiles kernels with Numba, and tells the user why the first run is slow."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
+from typing import Any, TypeVar, cast
 
+from numba import njit
 from numba.core import event
 
 from longgame.core.terminal import note
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def kernel(**options: Any) -> Callable[[_Function], _Function]:
+    """Numba's `njit`, cached beside the source or else in the user's cache folder.
+
+    Where neither can be written, `njit(cache=True)` would fail on import; this compiles each time.
+    """
+
+    def compile_lazily(function: _Function) -> _Function:
+        compiled = njit(**options)(function)
+        with suppress(RuntimeError):
+            compiled.enable_caching()
+        return cast(_Function, compiled)
+
+    return compile_lazily
 
 
 @cache

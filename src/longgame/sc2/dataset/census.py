@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from longgame.core.compiling import kernel
 from longgame.sc2.dataset.steps import Floats, Ints
 from longgame.sc2.replay.catalog import ITEMS, TRAITS
 from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, MINERAL_FIELD, Action, Records, Timeline
@@ -36,7 +36,7 @@ class Census:
     field: Floats
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _zone(unit: np.void, homes: Floats) -> int:
     """Which third of the way from the owner's start to the far side of the map the unit is in."""
     home_x, home_y, reach = (
@@ -48,12 +48,12 @@ def _zone(unit: np.void, homes: Floats) -> int:
     return min(int(1.5 * distance / reach), 2)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _is_counted(unit: np.void) -> bool:
     return bool(unit["owner"] >= 0 and unit["item"] >= 0 and not unit["hallucination"])
 
 
-@njit(cache=True)
+@kernel()
 def _count_mineral_fields(units: Records, bases: Ints, owner: int) -> int:
     count = 0
     for field in units:
@@ -70,7 +70,7 @@ def _count_mineral_fields(units: Records, bases: Ints, owner: int) -> int:
     return count
 
 
-@njit(cache=True)
+@kernel()
 def _take_census(
     events: Records,
     steps: Ints,

@@ -6,8 +6,6 @@ every matchup has the same columns.
 """
 
 import hashlib
-import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +20,7 @@ from longgame.sc2.dataset.records import GameInfo, GameRecord
 from longgame.sc2.dataset.steps import Floats, Ints
 from longgame.sc2.replay.catalog import RACES
 from longgame.sc2.replay.errors import ReplayError
+from longgame.sc2.replay.packs import is_bounded, open_pack
 from longgame.sc2.replay.timeline import LOOPS_PER_SECOND
 
 OWN_WIDTHS = {"Protoss": 302, "Terran": 402, "Zerg": 770}
@@ -33,6 +32,7 @@ _LONGEST_LOOPS = {"Protoss": 100_504, "Terran": 152_536, "Zerg": 129_784}
 # The result, the action and 13 scores come before the observation.
 _RESULT, _ACTION, _OBSERVATION = 0, 1, 15
 MAX_STEPS = 20_000
+_MAX_UNPACKED_BYTES = 2 * 2**30
 
 _CONTEXT = (
     "clock.seconds",
@@ -45,7 +45,6 @@ FEATURE_NAMES = (
     *(f"msc_own.{column}" for column in range(max(OWN_WIDTHS.values()))),
     *(f"msc_enemy.{column}" for column in range(max(ENEMY_WIDTHS.values()))),
 )
-_LOAD_ERRORS = (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -62,19 +61,33 @@ class MscGame:
     spatial: bool
 
 
-def _refuse(path: Path | None, cause: str) -> ReplayError:
+def _refuse(path: Path, cause: str) -> ReplayError:
     return ReplayError(f"{cause}; download or extract it again", str(path))
 
 
-def _load(path: Path | None, width: int, what: str) -> Any:
+def _check_size(path: Path) -> None:
+    with open_pack(path) as pack:
+        members = pack.infolist()
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > _MAX_UNPACKED_BYTES or not all(map(is_bounded, members)):
+        raise ValueError(f"it may unpack to over {_MAX_UNPACKED_BYTES >> 30} GiB")
+
+
+def _load(path: Path, width: int, what: str) -> Any:
     """A SciPy matrix by rows, with its shape, indices and values checked."""
     from scipy import sparse
 
     try:
+        _check_size(path)
         matrix = sparse.load_npz(path)
+        # SciPy's compiled code trusts the indices. A COO matrix checks its own as it is made.
         if matrix.format in ("csc", "csr"):
             matrix.check_format(full_check=True)
-    except _LOAD_ERRORS as error:
+            if np.any(np.diff(matrix.indptr) < 0):
+                raise ValueError("its index pointers fall")
+        elif matrix.format != "coo":
+            raise ValueError(f"its format is {matrix.format}, not csc")
+    except Exception as error:  # A damaged array fails in NumPy or SciPy in a dozen ways.
         raise _refuse(path, f"not a sparse matrix ({error})") from None
     if matrix.ndim != 2 or matrix.shape[1] != width:
         raise _refuse(path, f"has {matrix.shape[-1]} columns, but {what} has {width}")
@@ -111,10 +124,10 @@ def _actions(rows: Floats, race: str) -> Ints:
     return np.where(own == ACTION_COUNTS[race] - 1, NO_ACTION, offset + own)
 
 
-def _levels(player: MscPlayer, steps: int) -> Iterator[Levels]:
-    matrix = _load(player.spatial_file, CELLS, "13 x 64 x 64")
+def _levels(path: Path, steps: int) -> Iterator[Levels]:
+    matrix = _load(path, CELLS, "13 x 64 x 64")
     if matrix.shape[0] < steps:
-        raise _refuse(player.spatial_file, f"has {matrix.shape[0]} rows, but its game has {steps}")
+        raise _refuse(path, f"has {matrix.shape[0]} rows, but its game has {steps}")
     stored = to_levels(matrix.data.astype(np.float32))
     for step in range(steps):
         entries = slice(matrix.indptr[step], matrix.indptr[step + 1])
@@ -150,8 +163,11 @@ def read_msc_game(game: MscGame) -> GameRecord:
         accounts=("", ""),
     )
     planes = None
-    if game.spatial:
-        planes = (Planes.of(_levels(first, steps)), Planes.of(_levels(second, steps)))
+    if game.spatial and first.spatial_file and second.spatial_file:
+        planes = (
+            Planes.of(_levels(first.spatial_file, steps)),
+            Planes.of(_levels(second.spatial_file, steps)),
+        )
     return GameRecord(
         info,
         Figures(features, np.full((2, steps, RECENT_BUILDS), NO_BUILD)),

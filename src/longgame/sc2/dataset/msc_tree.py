@@ -17,6 +17,7 @@ from longgame.sc2.replay.sources import Source
 
 _SPLIT_FOLDER = "train_val_test"
 _VOCABULARY_FOLDER = Path("parsed_replays", "Stat")
+_MAX_JSON_BYTES = 64 * 2**20
 
 LEAK_WARNING = (
     "MSC leaks its build labels: a row's research counts already include that row's own action, "
@@ -52,6 +53,11 @@ def is_msc_tree(path: Path) -> bool:
 
 def _read_json(path: Path, adapter: TypeAdapter[_Content]) -> _Content:
     try:
+        if path.stat().st_size > _MAX_JSON_BYTES:
+            raise LonggameError(
+                f"{path}: over {_MAX_JSON_BYTES >> 20} MiB, unlike any of MSC's; "
+                "copy it from MSC's repository"
+            )
         return adapter.validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
     except FileNotFoundError:
         raise LonggameError(f"{path}: is missing; copy it from MSC's repository") from None

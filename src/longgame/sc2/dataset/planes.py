@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from longgame.core.compiling import kernel
 from longgame.sc2.dataset.steps import Ints
 
 PLANES, SIDE = 13, 64
@@ -23,7 +23,7 @@ def to_levels(values: np.ndarray) -> Levels:
     return np.asarray((values * FULL_LEVEL).round().clip(0, np.iinfo(np.int16).max), np.int16)
 
 
-@njit(cache=True, boundscheck=True)
+@kernel(boundscheck=True)
 def _apply(changes: NDArray[np.void], canvas: Levels) -> None:
     for change in changes:
         canvas[change["cell"]] = change["level"]

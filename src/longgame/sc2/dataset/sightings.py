@@ -9,8 +9,8 @@ nor dies sees nothing, and cloaking and high ground hide nothing.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from longgame.core.compiling import kernel
 from longgame.sc2.dataset.steps import Floats, Ints
 from longgame.sc2.replay.catalog import ITEMS, TRAITS, UNKNOWN
 from longgame.sc2.replay.timeline import LOOPS_PER_SECOND, NOBODY, Action, Records, Timeline
@@ -45,7 +45,7 @@ class Sightings(NamedTuple):
     first_steps: Ints  # for each unit event, the step at which that state and place were first seen
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _watch(watched: Ints, unit: np.void, loop: int) -> None:
     """Note that the viewer had sight around `unit` at `loop`."""
     column, row = unit["x"] // _SQUARE_CELLS, unit["y"] // _SQUARE_CELLS
@@ -55,17 +55,17 @@ def _watch(watched: Ints, unit: np.void, loop: int) -> None:
             watched[x, y] = loop
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _last_watched(watched: Ints, unit: np.void) -> int:
     return int(watched[unit["x"] // _SQUARE_CELLS, unit["y"] // _SQUARE_CELLS])
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _is_building(unit: np.void, traits: Records) -> bool:
     return bool(unit["item"] >= 0 and traits[unit["item"]]["building"])
 
 
-@njit(cache=True)
+@kernel()
 def _see(
     unit: np.void, memory: np.void, step: int, traits: Records, remembered: Floats, summary: Floats
 ) -> None:
@@ -85,14 +85,14 @@ def _see(
     memory["step"] = step
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _locate(memory: np.void, step: int, first_steps: Ints) -> None:
     """Note that the viewer also knows where the unit is."""
     if memory["item"] != UNKNOWN and first_steps[memory["event"]] == UNSEEN:
         first_steps[memory["event"]] = step
 
 
-@njit(cache=True)
+@kernel()
 def _scout(
     events: Records,
     steps: Ints,

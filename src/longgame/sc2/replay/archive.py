@@ -11,9 +11,8 @@ from functools import cache
 from typing import NamedTuple
 
 from longgame.sc2.replay.errors import ReplayError, damaged
+from longgame.sc2.replay.limits import MAX_FILE_BYTES, MAX_MEMBER_BYTES, too_large
 
-MAX_FILE_BYTES = 64 * 2**20
-MAX_MEMBER_BYTES = 64 * 2**20
 MAX_TABLE_ENTRIES = 4096
 
 USER_DATA_MAGIC = b"MPQ\x1b"
@@ -106,7 +105,7 @@ class Archive:
         if not data.startswith(USER_DATA_MAGIC):
             raise ReplayError("not a StarCraft II replay; choose a .SC2Replay file")
         if len(data) > MAX_FILE_BYTES:
-            raise ReplayError(f"over {MAX_FILE_BYTES >> 20} MiB, larger than any real replay")
+            raise too_large(f"over {MAX_FILE_BYTES >> 20} MiB")
         self._data = data
         _, _, self._start, header_size = USER_DATA.unpack(self._slice(0, USER_DATA.size))
         self.header = self._slice(USER_DATA.size, header_size)
@@ -132,7 +131,7 @@ class Archive:
         if block.flags & ENCRYPTED:
             raise damaged(f"{name} is encrypted")
         if block.size > MAX_MEMBER_BYTES:
-            raise damaged(f"{name} claims to unpack to over {MAX_MEMBER_BYTES >> 20} MiB")
+            raise too_large(f"{name} unpacks to over {MAX_MEMBER_BYTES >> 20} MiB")
         stored = self._slice(self._start + block.offset, block.packed_size)
         if not block.flags & COMPRESSED:
             return stored
@@ -147,6 +146,9 @@ class Archive:
         sectors = []
         for number, start in enumerate(starts):
             first, last = struct.unpack_from("<II", stored, 4 * number)
+            # Otherwise every other sector could span the whole file.
+            if last < first:
+                raise damaged("its sectors overlap")
             sectors.append(_unpack(stored[first:last], min(self._sector_size, size - start)))
         return b"".join(sectors)
 

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from longgame.core.compiling import kernel
 from longgame.sc2.replay.errors import damaged
+from longgame.sc2.replay.limits import MAX_EVENTS, MAX_POSITIONS, too_large
 
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
@@ -40,13 +41,13 @@ MAX_NAME_BYTES = 256
 _EVENT_BYTES, _STATS_BYTES, _POSITION_BYTES = 8, 64, 6
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _byte(data: Bytes, position: int) -> int:
     # Numba's `int` would leave the byte unsigned, and mixing signs gives floats.
     return np.int64(data[position]) if position < len(data) else 0  # type: ignore[return-value]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _varint(data: Bytes, position: int) -> tuple[int, int]:
     """Seven bits a byte, lowest first; the very lowest bit is the sign."""
     byte = _byte(data, position)
@@ -63,7 +64,7 @@ def _varint(data: Bytes, position: int) -> tuple[int, int]:
     return -magnitude if negative else magnitude, position
 
 
-@njit(cache=True)
+@kernel()
 def _tokenize(data: Bytes, position: int, tokens: Ints, stack: Ints) -> tuple[int, int]:
     """Flatten the value at `position` in reading order. Return the tokens' count and the end.
 
@@ -128,7 +129,7 @@ def _tokenize(data: Bytes, position: int, tokens: Ints, stack: Ints) -> tuple[in
     return failure
 
 
-@njit(cache=True)
+@kernel()
 def _intern(data: Bytes, offset: int, length: int, names: Ints, slots: Ints) -> int:
     """The number of the name at `offset`, which is new if it is unseen, or ABSENT without room.
 
@@ -160,7 +161,7 @@ def _intern(data: Bytes, offset: int, length: int, names: Ints, slots: Ints) -> 
     return int(number)
 
 
-@njit(cache=True)
+@kernel()
 def _unpack_positions(
     tokens: Ints, count: int, event: Ints, event_number: int, positions: Ints, filled: int
 ) -> int:
@@ -183,7 +184,7 @@ def _unpack_positions(
     return filled
 
 
-@njit(cache=True)
+@kernel()
 def _decode_events(
     data: Bytes, events: Ints, stats: Ints, positions: Ints, names: Ints
 ) -> tuple[bool, int, int, int, int]:
@@ -196,8 +197,10 @@ def _decode_events(
     position = loop = event_count = stats_count = position_count = 0
     while position < len(data):
         # An event is a choice of integer (loops since the last one), its kind, and a struct.
-        if _byte(data, position) != CHOICE or event_count == len(events):
+        if _byte(data, position) != CHOICE:
             return failure
+        if event_count == len(events):
+            return False, event_count, 0, 0, 0
         _, position = _varint(data, position + 1)
         if _byte(data, position) != VARINT:
             return failure
@@ -252,13 +255,20 @@ class TrackerEvents:
 
 
 def decode_tracker_events(data: bytes) -> TrackerEvents:
-    events = np.empty((len(data) // _EVENT_BYTES + 1, FIRST_FIELD + EVENT_FIELDS), np.int64)
-    stats = np.empty((len(data) // _STATS_BYTES + 1, STATS_FIGURES), np.int64)
-    positions = np.empty((len(data) // _POSITION_BYTES + 1, 4), np.int64)
+    def table(bytes_each: int, most_rows: int, columns: int) -> Ints:
+        return np.empty((min(len(data) // bytes_each, most_rows) + 1, columns), np.int64)
+
+    events = table(_EVENT_BYTES, MAX_EVENTS, FIRST_FIELD + EVENT_FIELDS)
+    stats = table(_STATS_BYTES, MAX_EVENTS, STATS_FIGURES)
+    positions = table(_POSITION_BYTES, MAX_POSITIONS, 4)
     names = np.empty((MAX_NAMES, 2), np.int64)
     complete, event_count, stats_count, position_count, name_count = _decode_events(
         np.frombuffer(data, np.uint8), events, stats, positions, names
     )
+    if event_count > MAX_EVENTS:
+        raise too_large(f"over {MAX_EVENTS:,} events")
+    if position_count > MAX_POSITIONS:
+        raise too_large(f"over {MAX_POSITIONS:,} reports of a unit's place")
     if not complete:
         raise damaged("its tracker events do not decode")
     return TrackerEvents(

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from longgame.sc2.replay.decoder import decode_value
 from longgame.sc2.replay.errors import ReplayError, damaged
+from longgame.sc2.replay.limits import MAX_TEXT_BYTES, too_large
 from longgame.sc2.replay.timeline import Result
 
 _Value = TypeVar("_Value")
@@ -55,7 +56,10 @@ def _field(struct: Any, number: int, default: _Value) -> _Value:
 
 
 def _text(struct: Any, number: int) -> str:
-    return _field(struct, number, b"").decode(errors="replace")
+    text = _field(struct, number, b"")
+    if len(text) > MAX_TEXT_BYTES:
+        raise too_large(f"a name of over {MAX_TEXT_BYTES:,} bytes")
+    return text.decode(errors="replace")
 
 
 def read_header(data: bytes) -> Header:
@@ -100,7 +104,7 @@ def read_details(data: bytes) -> Details:
     return Details(
         participants=tuple(_participant(entry) for entry in entries),
         map=_text(details, 1),
-        map_id=map_handle[_HANDLE_PREFIX:].hex(),
+        map_id=map_handle[_HANDLE_PREFIX:MAX_TEXT_BYTES].hex(),
         played_at=_played_at(_field(details, 5, 0)),
         usual_speed=_field(details, 12, _FASTER) == _FASTER,
     )

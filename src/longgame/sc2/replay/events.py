@@ -6,10 +6,8 @@ import numpy as np
 
 from longgame.sc2.replay.decoder import FIRST_FIELD, KIND, LOOP, STATS_EVENT, TrackerEvents
 from longgame.sc2.replay.errors import damaged
+from longgame.sc2.replay.limits import MAX_GAME_LOOPS
 from longgame.sc2.replay.timeline import STATS_LOOPS
-
-# The game itself stops at this loop, after six and a half hours.
-MAX_GAME_LOOPS = 2**19
 
 BORN, DIED, OWNER_CHANGE, TYPE_CHANGE, UPGRADE, INIT, DONE, POSITIONS = range(1, 9)
 

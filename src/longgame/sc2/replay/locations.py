@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_documents_path
 
 from longgame.core.errors import LonggameError
-from longgame.sc2.replay.sources import find_sources
+from longgame.sc2.replay.sources import REPLAY_SUFFIX, find_sources
 
 _GAME = "StarCraft II"
 # Plain Wine, Lutris, Bottles and Steam's Proton, from the home folder.
@@ -36,11 +36,15 @@ def _places() -> list[tuple[Path, str]]:
     return places
 
 
+def _holds_a_replay(folder: Path) -> bool:
+    return any(path.suffix.lower() == REPLAY_SUFFIX for path in folder.rglob("*"))
+
+
 def replay_folders() -> list[Path]:
     """The game's folders on this computer that hold a replay. There must be at least one."""
     places = _places()
     folders = {folder.resolve() for root, pattern in places for folder in root.glob(pattern)}
-    found = sorted(folder for folder in folders if any(folder.rglob("*.SC2Replay")))
+    found = sorted(folder for folder in folders if _holds_a_replay(folder))
     if not found:
         looked = ", ".join(str(root / pattern) for root, pattern in places)
         raise LonggameError(f"found no replays in {looked}; give the path of a replay or a folder")

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from longgame.sc2.replay import events as ev
-from longgame.sc2.replay.archive import MAX_FILE_BYTES, Archive
+from longgame.sc2.replay.archive import Archive
 from longgame.sc2.replay.build_order import find_build_order, find_upgrades
 from longgame.sc2.replay.contestants import Contestant, find_contestants
 from longgame.sc2.replay.decoder import (
@@ -20,6 +20,7 @@ from longgame.sc2.replay.decoder import (
 )
 from longgame.sc2.replay.details import Details, Header, read_details, read_header
 from longgame.sc2.replay.errors import ReplayError, damaged
+from longgame.sc2.replay.limits import MAX_FILE_BYTES
 from longgame.sc2.replay.sources import Source, read_sources
 from longgame.sc2.replay.timeline import (
     ECONOMY_FIGURES,

@@ -2,21 +2,21 @@
 
 import os
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from longgame.core.errors import LonggameError
-from longgame.sc2.replay.archive import MAX_FILE_BYTES
 from longgame.sc2.replay.errors import ReplayError
+from longgame.sc2.replay.limits import MAX_FILE_BYTES
+from longgame.sc2.replay.packs import PACK_ERRORS, PackTooLargeError, member_problem, open_pack
 
-_REPLAY_SUFFIX = ".sc2replay"
+MAX_SOURCES = 1_000_000
+REPLAY_SUFFIX = ".sc2replay"
 _PACK_SUFFIX = ".zip"
 # macOS keeps a file's attributes in a twin whose name starts like this.
 _ATTRIBUTES_PREFIX = "._"
-_PACK_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +52,12 @@ def _damaged_pack(error: Exception) -> str:
 
 
 def _pack_sources(path: Path, folders: tuple[str, ...]) -> Iterator[Source]:
-    with zipfile.ZipFile(path) as pack:
+    with open_pack(path) as pack:
         for info in sorted(pack.infolist(), key=lambda info: info.filename):
             member = PurePosixPath(info.filename)
-            if info.is_dir() or not _is_named(member.name, _REPLAY_SUFFIX):
+            if info.is_dir() or not _is_named(member.name, REPLAY_SUFFIX):
                 continue
-            locked = info.flag_bits & 1
-            problem = "the pack needs a password; unzip it first" if locked else ""
-            stamp = f"{info.file_size}:{info.CRC}"
+            stamp, problem = f"{info.file_size}:{info.CRC}", member_problem(info)
             yield Source(str(path), info.filename, folders + member.parent.parts, stamp, problem)
 
 
@@ -70,7 +68,9 @@ def _file_sources(path: Path, folders: tuple[str, ...]) -> list[Source]:
         status = path.stat()
     except OSError as error:
         return [Source(str(path), "", folders, "", _unreadable(error))]
-    except _PACK_ERRORS as error:
+    except PackTooLargeError as error:
+        return [Source(str(path), "", folders, "", str(error))]
+    except PACK_ERRORS as error:
         return [Source(str(path), "", folders, "", _damaged_pack(error))]
     return [Source(str(path), "", folders, f"{status.st_size}:{status.st_mtime_ns}")]
 
@@ -92,8 +92,14 @@ def _folder_sources(root: Path) -> list[Source]:
         subfolders.sort()
         folders = (root_name, *Path(folder).relative_to(root).parts)
         for name in sorted(names):
-            if _is_named(name, _REPLAY_SUFFIX, _PACK_SUFFIX):
-                sources += _file_sources(Path(folder, name), folders)
+            path = Path(folder, name)
+            # Opening a named pipe would wait for ever.
+            if _is_named(name, REPLAY_SUFFIX, _PACK_SUFFIX) and not path.is_fifo():
+                sources += _file_sources(path, folders)
+            if len(sources) > MAX_SOURCES:
+                raise LonggameError(
+                    f"{root}: holds over {MAX_SOURCES:,} replays; name its parts one at a time"
+                )
     return sources
 
 
@@ -118,7 +124,7 @@ def _read(source: Source, pack: zipfile.ZipFile | None) -> bytes | ReplayError:
             return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         return ReplayError(_unreadable(error))
-    except _PACK_ERRORS as error:
+    except PACK_ERRORS as error:
         return ReplayError(_damaged_pack(error))
 
 
@@ -126,7 +132,7 @@ def read_sources(sources: Iterable[Source]) -> Iterator[bytes | ReplayError]:
     """Each source's bytes, or why it cannot be read. A pack is opened once for all its members."""
     for pack_path, group in groupby(sources, lambda source: source.member and source.path):
         if pack_path:
-            with zipfile.ZipFile(pack_path) as pack:
+            with open_pack(pack_path) as pack:
                 yield from (_read(source, pack) for source in group)
         else:
             yield from (_read(source, None) for source in group)

@@ -1,11 +1,12 @@
 """Follows each unit through the tracker events, and says what each event really was."""
 
 import numpy as np
-from numba import njit
 
+from longgame.core.compiling import kernel
 from longgame.sc2.replay import events as ev
 from longgame.sc2.replay.catalog import TRAITS, UNKNOWN, item_number
 from longgame.sc2.replay.decoder import KIND, LOOP, Ints, TrackerEvents
+from longgame.sc2.replay.limits import MAX_BASES, MAX_MINERAL_FIELDS, too_large
 from longgame.sc2.replay.timeline import MINERAL_FIELD, NOBODY, UNIT_EVENT, Action, Records
 
 # The game has room for this many units at once, and its maps for this many cells a side.
@@ -19,26 +20,26 @@ _ARCHON = item_number("Archon")
 _MEANING = np.dtype([("item", np.int32), ("hallucinates", np.bool_), ("trains", np.bool_)])
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _side(player_id: int, player_ids: Ints) -> int:
     if player_id == player_ids[0]:
         return 0
     return 1 if player_id == player_ids[1] else NOBODY
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _name(number: int, meanings: Records) -> int:
     """A checked index into `meanings`, whose last entry stands for a missing name."""
     return number if 0 <= number < len(meanings) else len(meanings) - 1
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _place(unit: np.void, x: int, y: int, scale: int) -> None:
     unit["x"] = min(max(x * scale, 0), MAP_CELLS - 1)
     unit["y"] = min(max(y * scale, 0), MAP_CELLS - 1)
 
 
-@njit(cache=True)
+@kernel()
 def _create(unit: np.void, row: Ints, meanings: Records, player_ids: Ints) -> None:
     born = row[KIND] == ev.BORN
     ability = meanings[_name(row[ev.CREATOR_ABILITY], meanings)]
@@ -55,7 +56,7 @@ def _create(unit: np.void, row: Ints, meanings: Records, player_ids: Ints) -> No
     unit["trained"] = ability["trains"]
 
 
-@njit(cache=True)
+@kernel()
 def _change_type(unit: np.void, row: Ints, meanings: Records, traits: Records) -> None:
     unit["action"] = Action.CHANGED
     unit["name"] = _name(row[ev.TYPE_NAME], meanings)
@@ -66,7 +67,7 @@ def _change_type(unit: np.void, row: Ints, meanings: Records, traits: Records) -
             unit["action"] = Action.MORPHED
 
 
-@njit(cache=True)
+@kernel()
 def _fate(unit: np.void, killer_id: int, player_ids: Ints, traits: Records) -> Action:
     if unit["owner"] != NOBODY and _side(killer_id, player_ids) == 1 - unit["owner"]:
         return Action.KILLED
@@ -80,12 +81,12 @@ def _fate(unit: np.void, killer_id: int, player_ids: Ints, traits: Records) -> A
     return Action.LOST
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _holds(units: Records, index: int, recycle: int) -> bool:
     return bool(0 <= index < len(units) and units[index]["recycle"] == recycle)
 
 
-@njit(cache=True)
+@kernel()
 def _follow(
     rows: Ints,
     positions: Ints,
@@ -155,6 +156,18 @@ def _meaning(name: str) -> tuple[int, bool, bool]:
     return item, name.startswith("Hallucination"), "Train" in name
 
 
+def _check_counts(history: Records) -> None:
+    """At every step, the features compare each mineral field with each base."""
+    items, indices = history["item"], history["index"]
+    kinds = {
+        "mineral fields": (items == MINERAL_FIELD, MAX_MINERAL_FIELDS),
+        "bases": ((items >= 0) & TRAITS["base"][items], MAX_BASES),
+    }
+    for kind, (chosen, most) in kinds.items():
+        if np.count_nonzero(np.bincount(indices[chosen])) > most:
+            raise too_large(f"over {most:,} {kind}")
+
+
 def follow_units(events: TrackerEvents, player_ids: list[int], base_build: int) -> Records:
     """The history of every unit whose birth is in `events`, as UNIT_EVENT records.
 
@@ -168,4 +181,5 @@ def follow_units(events: TrackerEvents, player_ids: list[int], base_build: int) 
     count = _follow(
         events.rows, events.positions, meanings, TRAITS, np.array(player_ids), scale, units, history
     )
+    _check_counts(history[:count])
     return history[:count]

@@ -12,6 +12,8 @@ from longgame.sc2.replay.timeline import NOBODY, Action, Records, Timeline
 _ROLES = np.array([item.role for item in ITEMS])
 _IS_FIGHTER = np.array([item.is_fighter for item in ITEMS])
 _IS_KEY_BUILDING = np.isin(_ROLES, ("base", "production", "tech"))
+# Each killer is searched for among all events, so of more deaths only a sample is looked at.
+_MOST_DEATHS = 200
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ def worth(deaths: Records) -> int:
 
 def _main_killer(events: Records, numbers: Ints) -> str | None:
     """`numbers` are the deaths' places among the events."""
+    numbers = numbers[:: len(numbers) // _MOST_DEATHS + 1]
     killers: Counter[int] = Counter()
     for number in numbers.tolist():
         death = events[number]
