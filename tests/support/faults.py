@@ -16,7 +16,7 @@ from longgame.core.files import PARTIAL_SUFFIX
 @contextmanager
 def _before_each_write(action):
     numbers = count()
-    with mock.patch.object(os, "fsync", lambda descriptor: action(next(numbers))):
+    with mock.patch.object(os, "fsync", side_effect=lambda _: action(next(numbers))):
         yield
 
 

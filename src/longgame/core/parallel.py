@@ -1,7 +1,9 @@
 """Runs tasks on several processes, in order and in bounded memory."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -11,14 +13,23 @@ _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def _exit_after_the_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _follow_the_parent() -> None:
+    """Leave Ctrl-C to the parent, and do not wait for tasks for ever if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_after_the_parent, daemon=True).start()
 
 
 def process_pool(workers: int) -> Executor:
     """A pool that spawns its processes, as Windows and macOS do, on every system."""
     context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(workers, context, initializer=_leave_interrupts_to_the_parent)
+    return ProcessPoolExecutor(workers, context, initializer=_follow_the_parent)
 
 
 def map_in_order(

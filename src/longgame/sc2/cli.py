@@ -12,7 +12,11 @@ from longgame.core.terminal import console, note, print_json, printable, report_
 SOME_FILES_FAILED = 1
 SHIPPED_RUN = "shipped"
 
-app = typer.Typer(help="StarCraft II: review replays and train models.", no_args_is_help=True)
+app = typer.Typer(
+    help="StarCraft II: review replays and train models.",
+    epilog="Example: longgame sc2 analyze --html game.html",
+    no_args_is_help=True,
+)
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 PageOption = Annotated[
@@ -60,7 +64,7 @@ def analyze(
     as_json: JsonFlag = False,
     html: PageOption = None,
 ) -> None:
-    """Show where a game was decided, who was winning, and what each side builds next."""
+    """Review a replay. See where it was decided, who was winning, and what was built next."""
     from longgame.sc2.models.exported import Model
     from longgame.sc2.review.listing import show_reviews
 
@@ -71,17 +75,23 @@ def analyze(
 @app.command(epilog="Example: longgame sc2 trends replays/ --player Ann --html trends.html")
 def trends(
     folder: Annotated[
-        Path | None, typer.Argument(show_default="the game's own", help="A folder of replays.")
+        Path | None,
+        typer.Argument(
+            metavar="[FOLDER]", show_default="the game's own", help="A folder of replays."
+        ),
     ] = None,
     player: Annotated[
-        str | None, typer.Option(metavar="NAME", show_default="the commonest account")
+        str | None,
+        typer.Option(metavar="NAME", show_default="the commonest account", help="Whose games."),
     ] = None,
     last: Annotated[int | None, typer.Option(metavar="N", help="Only the newest games.")] = None,
-    matchup: Annotated[str | None, typer.Option(help="Only games such as PvT.")] = None,
+    matchup: Annotated[
+        str | None, typer.Option(metavar="PvT", help="Only games of this matchup.")
+    ] = None,
     as_json: JsonFlag = False,
     html: PageOption = None,
 ) -> None:
-    """Show one player's record, what keeps going wrong, and which games to rewatch."""
+    """Sum up one player's games. See what keeps going wrong, and which games to rewatch."""
     from longgame import sc2
     from longgame.sc2.history.summary import trends_summary
 
@@ -161,11 +171,16 @@ def train(
         ),
     ] = None,
     matchup: Annotated[
-        str | None, typer.Option(help="Only games such as PvT, from both sides.")
+        str | None, typer.Option(metavar="PvT", help="Only games of this matchup, from both sides.")
     ] = None,
-    epochs: Annotated[int | None, typer.Option(show_default="the preset's")] = None,
-    learning_rate: Annotated[float | None, typer.Option(show_default="the preset's")] = None,
-    seed: int = 0,
+    epochs: Annotated[
+        int | None,
+        typer.Option(metavar="N", show_default="the preset's", help="Passes over the games."),
+    ] = None,
+    learning_rate: Annotated[
+        float | None, typer.Option(show_default="the preset's", help="Its highest value.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="One seed gives one model.")] = 0,
     transfer_from: Annotated[
         Path | None, typer.Option(metavar="RUN", help="Keep this run's body, and train new heads.")
     ] = None,

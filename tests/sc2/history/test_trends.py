@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -105,10 +106,16 @@ def test_only_new_changed_or_badly_cached_replays_are_read_again(folder, cache, 
     assert (sc2.trends(folder).wins, len(reads)) == (3, 8)
 
 
-def test_another_versions_cache_is_rebuilt(monkeypatch, folder, reads):
-    first = sc2.trends(folder)
-    monkeypatch.setattr(cache_module, "_VERSION", 2)
-    assert (sc2.trends(folder), len(reads)) == (first, 10)
+def test_an_older_cache_is_rebuilt_and_a_newer_one_left_alone(monkeypatch, folder, reads, capsys):
+    first, newer = sc2.trends(folder), replace(cache_module._FORMAT, version=2)
+    with monkeypatch.context() as later_release:
+        later_release.setattr(cache_module, "_FORMAT", newer)
+        assert (sc2.trends(folder), len(reads)) == (first, 10)
+
+    assert (sc2.trends(folder), len(reads)) == (first, 15)
+    assert capsys.readouterr().err.count("trends cache version 2 is newer") == 1
+    monkeypatch.setattr(cache_module, "_FORMAT", newer)
+    assert (sc2.trends(folder), len(reads)) == (first, 15)
 
 
 def test_a_cache_that_cannot_be_written_costs_only_a_warning(longgame, folder, cache):

@@ -56,8 +56,16 @@ class Entry:
     game: StoredGame | None
 
 
+def file_name(number: int) -> str:
+    """Of an index file, and of the shards that it lists."""
+    return f"{number:06d}.parquet"
+
+
 def index_files(folder: Path) -> list[Path]:
-    return sorted((folder / INDEX_FOLDER).glob("[0-9]*.parquet"))
+    """All up to the last, so that a lost one is noticed. A sync tool's copies are left out."""
+    found = (folder / INDEX_FOLDER).glob("[0-9]" * 6 + ".parquet")
+    count = max((int(path.stem) + 1 for path in found), default=0)
+    return [folder / INDEX_FOLDER / file_name(number) for number in range(count)]
 
 
 def _row(entry: Entry) -> dict[str, Any]:

@@ -1,8 +1,7 @@
 """What a data set's columns and labels mean. Its runs record the same."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from longgame.sc2.dataset.features import FEATURE_NAMES
 from longgame.sc2.dataset.labels import ACTION_NAMES
@@ -16,11 +15,6 @@ class Layout:
     features: tuple[str, ...]
     items: tuple[str, ...]  # what `next_build` and the recent builds count in
     actions: tuple[str, ...]  # what `action` counts in
-
-    @classmethod
-    def from_json(cls, content: Mapping[str, Any]) -> "Layout":
-        lists = (tuple(content[name]) for name in ("features", "items", "actions"))
-        return cls(content["source"], content["spatial"], *lists)
 
 
 REPLAY_LAYOUT = Layout("replays", True, FEATURE_NAMES, ITEM_NAMES, ACTION_NAMES)

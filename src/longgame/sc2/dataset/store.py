@@ -9,15 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from longgame.core.errors import LonggameError
-from longgame.core.files import Format
 from longgame.sc2.dataset.index import StoredGame, read_entries
-from longgame.sc2.dataset.layout import Layout
+from longgame.sc2.dataset.manifest import Manifest
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.shards import read_shard
 from longgame.sc2.dataset.splits import SPLITS
 
-DATASET_FORMAT = Format("longgame StarCraft II data set", 1)
-MANIFEST = "dataset.json"
 # Shuffling reads shards until this much is in hand, about 400 games, and mixes those.
 _BYTES_IN_HAND = 110e6
 
@@ -41,7 +38,7 @@ class Dataset:
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder)
-        self.layout = Layout.from_json(DATASET_FORMAT.read(self.folder / MANIFEST)["layout"])
+        self.layout = Manifest.read(self.folder).layout
         stored = (entry.game for entry in read_entries(self.folder) if entry.game)
         self._games = {game.info.game_id: game for game in stored}
 

@@ -1,15 +1,22 @@
 """Adds games to a data set. Each is stored once, and a crash loses at most one shard's work."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from longgame.core.errors import LonggameError
-from longgame.sc2.dataset.index import Entry, StoredGame, index_files, read_entries, write_entries
+from longgame.sc2.dataset.index import (
+    Entry,
+    StoredGame,
+    file_name,
+    index_files,
+    read_entries,
+    write_entries,
+)
 from longgame.sc2.dataset.layout import Layout
+from longgame.sc2.dataset.manifest import Manifest
 from longgame.sc2.dataset.records import GameInfo, GameRecord
 from longgame.sc2.dataset.shards import keep_games, write_shard
 from longgame.sc2.dataset.splits import SPLITS, UNUSED, SplitRule, named_split
-from longgame.sc2.dataset.store import DATASET_FORMAT, MANIFEST, by_shard
+from longgame.sc2.dataset.store import by_shard
 from longgame.sc2.replay.sources import Source
 
 # In memory. That is about 120 replays.
@@ -26,7 +33,7 @@ def stored_rule(folder: Path) -> SplitRule | None:
     """How the data set in `folder` is split, if it holds anything yet."""
     if not index_files(folder):
         return None
-    return SplitRule(**DATASET_FORMAT.read(folder / MANIFEST)["split"])
+    return Manifest.read(folder).split
 
 
 class DatasetWriter:
@@ -43,7 +50,7 @@ class DatasetWriter:
         self._pending_bytes = 0
         self._outdated_shards: set[str] = set()
         self._check_manifest()
-        self._number = max((int(path.stem) + 1 for path in index_files(folder)), default=0)
+        self._number = len(index_files(folder))
         for entry in read_entries(folder):
             self._remember(entry)
         # A killed run may have left shards that no index file lists.
@@ -84,13 +91,12 @@ class DatasetWriter:
 
     @property
     def _file_name(self) -> str:
-        return f"{self._number:06d}.parquet"
+        return file_name(self._number)
 
     def _check_manifest(self) -> None:
-        path = self.folder / MANIFEST
         if not index_files(self.folder):
-            DATASET_FORMAT.write(path, {"split": asdict(self.rule), "layout": asdict(self.layout)})
-        stored = Layout.from_json(DATASET_FORMAT.read(path)["layout"])
+            Manifest(self.rule, self.layout).write(self.folder)
+        stored = Manifest.read(self.folder).layout
         if stored != self.layout:
             raise LonggameError(
                 f"{self.folder}: holds {stored.source} with other columns than these "

@@ -1,7 +1,7 @@
 """Keeps each replay's digest, so that a replay is read only once.
 
 There is one small file for each replay. One that is damaged, or was made from other contents or
-by another model or release, is simply made again.
+by another model or release, is simply made again. One in a newer format is left alone.
 """
 
 import hashlib
@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from longgame.core.cache import cache_root
-from longgame.core.files import write_text
+from longgame.core.errors import LonggameError
+from longgame.core.files import Format, NewerFormatError
 from longgame.core.terminal import warn
 from longgame.sc2.history.digest import Digest
 from longgame.sc2.models.exported import ONNX_FILE, SHIPPED, shipped_model
@@ -22,8 +23,7 @@ from longgame.sc2.replay.sources import Source
 from longgame.sc2.review.analysis import Review
 from longgame.sc2.review.analyze import analyze_sources
 
-# Raise it when a digest's fields or meaning change.
-_VERSION = 1
+_FORMAT = Format("longgame StarCraft II trends cache", 1)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ class DigestCache:
     def __init__(self) -> None:
         self._folder, self._is_writable = cache_root() / "sc2-games", True
         weights = hashlib.sha256((SHIPPED / ONNX_FILE).read_bytes()).hexdigest()
-        self._maker = f"format {_VERSION}, longgame {version('longgame')}, model {weights[:16]}"
+        self._maker = (
+            f"format {_FORMAT.version}, longgame {version('longgame')}, model {weights[:16]}"
+        )
 
     def digests(
         self, sources: Sequence[Source]
@@ -70,8 +72,11 @@ class DigestCache:
 
     def _load(self, source: Source) -> _Entry | None:
         try:
-            entry = _ENTRY_JSON.validate_json(self._path(source).read_bytes())
-        except (OSError, ValidationError):
+            entry = _FORMAT.read_as(self._path(source), _Entry)
+        except NewerFormatError as error:
+            self._stop_writing(f"{error}. Until then")
+            return None
+        except (OSError, LonggameError):
             return None
         return entry if entry.origin == self._origin(source) else None
 
@@ -79,8 +84,12 @@ class DigestCache:
         if not self._is_writable:
             return
         try:
-            content = _ENTRY_JSON.dump_json(_Entry(self._origin(source), digest))
-            write_text(self._path(source), content.decode())
+            entry = _Entry(self._origin(source), digest)
+            _FORMAT.write(self._path(source), _ENTRY_JSON.dump_python(entry, mode="json"))
         except OSError as error:
-            self._is_writable = False
-            warn(f"{self._folder}: cannot be written ({error.strerror}), so nothing is cached.")
+            self._stop_writing(f"{self._folder}: cannot be written ({error.strerror}), so")
+
+    def _stop_writing(self, reason: str) -> None:
+        if self._is_writable:
+            warn(f"{reason} nothing is cached.")
+        self._is_writable = False

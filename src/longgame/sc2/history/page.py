@@ -1,5 +1,6 @@
 """The page of one player's trends, and the pages of the games that it links to."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -41,7 +42,7 @@ def _write_game_pages(rewatch: Sequence[Played], folder: Path) -> list[str]:
             if isinstance(review, ReplayError):
                 raise review
             write_review_page(review, folder / f"{number}.html")
-            links.append(quote(f"{folder.name}/{number}.html"))
+            links.append(quote(os.fsencode(f"{folder.name}/{number}.html")))
     return links
 
 

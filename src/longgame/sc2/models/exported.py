@@ -5,21 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from longgame.core.errors import LonggameError
-from longgame.core.files import Format
 from longgame.core.onnx_session import open_session
 from longgame.sc2.dataset.features import FEATURE_NAMES, VIEWS, Figures, View
-from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.steps import Floats
 from longgame.sc2.dataset.tech import Tech
-from longgame.sc2.models.coverage import Coverage
+from longgame.sc2.models.run_file import RunFile
 
-RUN_FORMAT = Format("longgame StarCraft II run", 1)
-RUN_FILE = "run.json"
 ONNX_FILE = "model.onnx"
 INPUT_NAMES = ("features", "recent_builds")
 OUTPUT_NAMES = (
@@ -47,27 +42,21 @@ class GamePrediction(Prediction):
     advice: Floats  # the adviser's policy, the same in both views; 0 for what cannot be started
 
 
-def read_finished_run(folder: Path) -> dict[str, Any]:
-    description = RUN_FORMAT.read(folder / RUN_FILE)
-    if not description.get("finished"):
-        raise LonggameError(f"{folder}: training has not finished; continue it with train --resume")
-    return description
-
-
 class Model:
     """The model of a run folder made by `train`, or with no folder the one that ships."""
 
     def __init__(self, run: str | PathLike[str] | None = None) -> None:
         self.folder = SHIPPED if run is None else Path(run)
-        description = read_finished_run(self.folder)
-        if description["recipe"]["family"] != "whole-game":
+        description = RunFile.read_finished(self.folder)
+        if description.recipe.get("family") != "whole-game":
             raise LonggameError(
                 f"{self.folder}: is one of the paper's models, which predict MSC's actions and "
                 "cannot review a replay; use a run of the default preset"
             )
-        self._layout = Layout.from_json(description["layout"])
+        self._layout = description.layout
         self.feature_names, self.item_names = self._layout.features, self._layout.items
-        self.coverage = Coverage(**description["coverage"])
+        assert description.coverage is not None
+        self.coverage = description.coverage
         self._session = open_session(self.folder / ONNX_FILE)
 
     def predict(

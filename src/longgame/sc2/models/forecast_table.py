@@ -1,6 +1,5 @@
 """The scouting forecast's baseline: how often each thing is new, by matchup and game minute."""
 
-import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,7 +50,7 @@ class ForecastTable:
         try:
             with np.load(folder / TABLE_FILE) as arrays:
                 return cls({view: arrays[view] for view in VIEWS})
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        except Exception as error:  # A damaged array fails in NumPy in a dozen ways.
             raise LonggameError(
                 f"{folder / TABLE_FILE}: missing or damaged ({error}); restore it or train again"
             ) from None

@@ -1,10 +1,7 @@
 """How each preset is trained. This file needs no PyTorch."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
-
-from pydantic import Discriminator, TypeAdapter
+from typing import Literal
 
 from longgame.sc2.models.settings import Architecture, PaperArchitecture
 
@@ -95,8 +92,3 @@ def for_transfer(recipe: Recipe, weights_hash: str) -> Recipe:
         learning_rate=_TRANSFER_LEARNING_RATE,
         transfer_from=weights_hash,
     )
-
-
-def recipe_from_json(content: Mapping[str, Any]) -> Recipe:
-    adapter: TypeAdapter[Recipe] = TypeAdapter(Annotated[Recipe, Discriminator("family")])
-    return adapter.validate_python(content)

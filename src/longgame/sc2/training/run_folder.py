@@ -3,17 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Discriminator
 
 from longgame.core.errors import LonggameError
-from longgame.core.files import Format
+from longgame.core.files import Format, check_fields
 from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.store import Dataset
-from longgame.sc2.models.exported import read_finished_run
-from longgame.sc2.training.recipe import Recipe, recipe_from_json
+from longgame.sc2.models.run_file import RUN_FILE, RunFile
+from longgame.sc2.training.recipe import Recipe
 
 _GAMES_FORMAT = Format("longgame StarCraft II list of games", 1)
 GAMES_FILE = "games.json"
 WEIGHTS_FILE = "weights.safetensors"
+_ANY_RECIPE: Any = Annotated[Recipe, Discriminator("family")]
 
 
 def write_game_ids(folder: Path, splits: Mapping[str, Sequence[str]]) -> None:
@@ -22,7 +26,13 @@ def write_game_ids(folder: Path, splits: Mapping[str, Sequence[str]]) -> None:
 
 def read_game_ids(folder: Path) -> dict[str, list[str]]:
     """The games that a run learnt from, was validated on, and inherits through transfer."""
-    return _GAMES_FORMAT.read(folder / GAMES_FILE)
+    return _GAMES_FORMAT.read_as(folder / GAMES_FILE, dict[str, list[str]])
+
+
+def recipe_of(run: RunFile, folder: Path) -> Recipe:
+    """A setting that the run's release did not have yet takes its default."""
+    recipe: Recipe = check_fields(folder / RUN_FILE, _ANY_RECIPE, run.recipe)
+    return recipe
 
 
 @dataclass(frozen=True)
@@ -33,8 +43,8 @@ class FinishedRun:
 
     @classmethod
     def open(cls, folder: Path) -> "FinishedRun":
-        content = read_finished_run(folder)
-        return cls(folder, recipe_from_json(content["recipe"]), Layout.from_json(content["layout"]))
+        run = RunFile.read_finished(folder)
+        return cls(folder, recipe_of(run, folder), run.layout)
 
     def check_fits(self, dataset: Dataset, *, exactly: bool) -> None:
         """An exported model finds its features by name; PyTorch weights need the same columns."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -14,23 +14,19 @@ from torch.utils.tensorboard import SummaryWriter
 
 from longgame.core.errors import LonggameError
 from longgame.core.folders import claim_folder
-from longgame.core.tensors import write_tensors
+from longgame.core.tensors import load_weights, write_tensors
 from longgame.core.terminal import note, progress_bar, warn
 from longgame.sc2.dataset.index import StoredGame
 from longgame.sc2.dataset.layout import Layout
 from longgame.sc2.dataset.store import Dataset
 from longgame.sc2.models.coverage import Coverage
-from longgame.sc2.models.exported import ONNX_FILE, RUN_FILE, RUN_FORMAT
-from longgame.sc2.training.checkpoint import (
-    Progress,
-    load_checkpoint,
-    read_tensors,
-    save_checkpoint,
-)
+from longgame.sc2.models.exported import ONNX_FILE
+from longgame.sc2.models.run_file import RUN_FILE, RunFile
+from longgame.sc2.training.checkpoint import Progress, load_checkpoint, save_checkpoint
 from longgame.sc2.training.fit import Method, Share, Trainer, make_accelerator
 from longgame.sc2.training.paper_method import PaperMethod
 from longgame.sc2.training.recipe import PaperRecipe, Recipe
-from longgame.sc2.training.run_folder import WEIGHTS_FILE, read_game_ids, write_game_ids
+from longgame.sc2.training.run_folder import WEIGHTS_FILE, read_game_ids, recipe_of, write_game_ids
 from longgame.sc2.training.whole_games import WholeGameMethod
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -51,26 +47,28 @@ def _begin(
     """Describe a new run, or check that an earlier one is the same. Return whether it finished."""
     if not (out / RUN_FILE).exists():
         write_game_ids(out, game_ids)
-        description = {"recipe": asdict(recipe), "layout": asdict(layout)}
-        RUN_FORMAT.write(out / RUN_FILE, {"finished": False, **description})
+        RunFile(finished=False, recipe=asdict(recipe), layout=layout).write(out)
         return False
     if not resume:
         raise LonggameError(
             f"{out}: already holds a run; continue it with --resume, or name another folder"
         )
-    earlier = RUN_FORMAT.read(out / RUN_FILE)
+    earlier = RunFile.read(out)
+    began = asdict(recipe_of(earlier, out))
     for setting, value in asdict(recipe).items():
-        if earlier["recipe"].get(setting) != value:
+        if began.get(setting) != value:
             raise LonggameError(
-                f"{out}: was started with {setting} {earlier['recipe'].get(setting)}, not {value}; "
+                f"{out}: was started with {setting} {began.get(setting)}, not {value}; "
                 "resume it with the same options, or name another folder"
             )
-    if read_game_ids(out) != game_ids or Layout.from_json(earlier["layout"]) != layout:
+    if read_game_ids(out) != game_ids or earlier.layout != layout:
         raise LonggameError(
             f"{out}: was started on other games; resume it on the same data set, "
             "or name another folder"
         )
-    return bool(earlier["finished"])
+    if earlier.finished:
+        (out / CHECKPOINT_FILE).unlink(missing_ok=True)
+    return earlier.finished
 
 
 def _method_for(recipe: Recipe, dataset: Dataset, share: Share) -> Method[Any, Any]:
@@ -85,7 +83,7 @@ def _keep_the_body(method: Method[Any, Any], source: Path) -> None:
         {name: value.clone() for name, value in head.state_dict().items()}
         for head in method.heads()
     ]
-    method.network.load_state_dict(read_tensors(source / WEIGHTS_FILE, "restore it")[0])
+    load_weights(source / WEIGHTS_FILE, method.network)
     method.network.requires_grad_(False)
     for head, weights in zip(method.heads(), fresh, strict=True):
         head.load_state_dict(weights)
@@ -142,12 +140,16 @@ def _finish(trainer: Trainer[Any, Any], games: Games, progress: Progress, out: P
     method.export(out / ONNX_FILE)
 
     method.save_baselines(games["train"], out)
-    scores = dict.fromkeys(map(method.chosen_by, progress.best_weights))
+    scores = sorted(set(map(method.chosen_by, progress.best_weights)))
     kept_epochs = {score: _best_epoch(progress.history, score) + 1 for score in scores}
-    coverage = asdict(Coverage.of([game.info for game in games["train"]]))
-    outcome = {"kept_epochs": kept_epochs, "history": progress.history, "coverage": coverage}
-    description = RUN_FORMAT.read(out / RUN_FILE)
-    RUN_FORMAT.write(out / RUN_FILE, description | outcome | {"finished": True})
+    finished = replace(
+        RunFile.read(out),
+        finished=True,
+        kept_epochs=kept_epochs,
+        history=progress.history,
+        coverage=Coverage.of([game.info for game in games["train"]]),
+    )
+    finished.write(out)
     (out / CHECKPOINT_FILE).unlink()
 
 

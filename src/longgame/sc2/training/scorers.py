@@ -113,14 +113,13 @@ class PaperScorer:
     def __init__(self, run: FinishedRun, recipe: PaperRecipe, dataset: Dataset) -> None:
         run.check_fits(dataset, exactly=True)
         require_train_extra("Evaluating the paper's models")
-        from longgame.sc2.training.checkpoint import read_tensors
+        from longgame.core.tensors import load_weights
         from longgame.sc2.training.fit import Share, make_accelerator
         from longgame.sc2.training.paper_method import PaperMethod
 
         device = make_accelerator().device
         self._method = PaperMethod(recipe, dataset, Share(device))
-        weights, _ = read_tensors(run.folder / WEIGHTS_FILE, "restore it or train again")
-        self._method.network.to(device).load_state_dict(weights)
+        load_weights(run.folder / WEIGHTS_FILE, self._method.network.to(device))
         self._baselines = Baselines.load(run.folder)
         self.label_names = dataset.layout.actions
 

@@ -30,6 +30,12 @@ class Estimate:
         return cls(float(totals[:, 0].sum() / totals[:, 1].sum()), *interval) if interval else None
 
 
+@dataclass(frozen=True)
+class _Result:
+    summary: dict[str, Any]  # as `evaluate` prints it
+    totals: dict[str, list[tuple[float, float]]]  # by score: each test game's sum, and its rows
+
+
 def result_path(out: Path, cell: Cell, seed: int) -> Path:
     return out / "results" / f"{cell.run_name(seed)}.json"
 
@@ -45,10 +51,10 @@ class Results:
     """Every cell that has a result for at least one seed."""
 
     def __init__(self, out: Path, cells: Iterable[Cell], seeds: int) -> None:
-        self._runs: dict[Cell, list[dict[str, Any]]] = {}
+        self._runs: dict[Cell, list[_Result]] = {}
         for cell in cells:
             paths = (result_path(out, cell, seed) for seed in range(seeds))
-            if runs := [_RESULT_FORMAT.read(path) for path in paths if path.exists()]:
+            if runs := [_RESULT_FORMAT.read_as(path, _Result) for path in paths if path.exists()]:
                 self._runs[cell] = runs
 
     def __contains__(self, cell: Cell) -> bool:
@@ -61,11 +67,11 @@ class Results:
         return len(self._runs[cell])
 
     def summaries(self, cells: Iterable[Cell]) -> list[dict[str, Any]]:
-        return [run["summary"] for cell in cells for run in self._runs[cell]]
+        return [run.summary for cell in cells for run in self._runs[cell]]
 
     def totals(self, cells: Sequence[Cell], score: str) -> Scores:
         """(games, 2): each test game's sum, averaged over the seeds, and its count of rows."""
-        by_cell = ([run["totals"][score] for run in self._runs[cell]] for cell in cells)
+        by_cell = ([run.totals[score] for run in self._runs[cell]] for cell in cells)
         return np.concatenate([np.mean(by_seed, axis=0) for by_seed in by_cell])
 
     def difference(self, pairs: Sequence[tuple[Cell, Cell]], score: str) -> Estimate | None:

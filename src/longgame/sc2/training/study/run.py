@@ -39,9 +39,10 @@ def _begin(out: Path, dataset: Dataset, scale: str) -> None:
     path = out / "study.json"
     if not path.exists():
         _STUDY_FORMAT.write(path, settings)
-    for name, value in _STUDY_FORMAT.read(path).items():
-        if settings[name] != value:
-            other = f"at --scale {value}" if name == "scale" else "of other games"
+    earlier = _STUDY_FORMAT.read_as(path, dict[str, str])
+    for name, value in settings.items():
+        if earlier.get(name) != value:
+            other = f"at --scale {earlier.get(name)}" if name == "scale" else "of other games"
             raise LonggameError(f"{out}: holds a study {other}; name another folder")
 
 

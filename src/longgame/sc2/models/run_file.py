@@ -1,0 +1,40 @@
+"""`run.json`: what a run was trained on and how, and whether it has finished."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from longgame.core.errors import LonggameError
+from longgame.core.files import Format
+from longgame.sc2.dataset.layout import Layout
+from longgame.sc2.models.coverage import Coverage
+
+_FORMAT = Format("longgame StarCraft II run", 1)
+RUN_FILE = "run.json"
+
+
+@dataclass(frozen=True)
+class RunFile:
+    finished: bool
+    recipe: dict[str, Any]  # `training.recipe` knows its settings
+    layout: Layout
+    # The rest is known once the run has finished.
+    kept_epochs: dict[str, int] = field(default_factory=dict)  # by the score that chose them
+    history: list[dict[str, float]] = field(default_factory=list)  # each epoch's scores
+    coverage: Coverage | None = None
+
+    @classmethod
+    def read(cls, folder: Path) -> "RunFile":
+        return _FORMAT.read_as(folder / RUN_FILE, cls)
+
+    @classmethod
+    def read_finished(cls, folder: Path) -> "RunFile":
+        run = cls.read(folder)
+        if not run.finished or run.coverage is None:
+            raise LonggameError(
+                f"{folder}: training has not finished; continue it with train --resume"
+            )
+        return run
+
+    def write(self, folder: Path) -> None:
+        _FORMAT.write(folder / RUN_FILE, asdict(self))
