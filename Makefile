@@ -15,6 +15,7 @@ test: $(DEV_ENV)/installed
 lint: $(DEV_ENV)/installed
 	$(DEV_ENV)/bin/ruff check .
 	$(DEV_ENV)/bin/ruff format --check .
+	$(DEV_ENV)/bin/lint-imports --no-cache
 	$(DEV_ENV)/bin/mypy
 
 # Rebuilds the shipped StarCraft model: make sc2-weights REPLAYS=folder
