@@ -54,19 +54,16 @@ def _is_counted(unit: np.void) -> bool:
 
 
 @kernel()
-def _count_mineral_fields(units: Records, bases: Ints, owner: int) -> int:
+def _count_mineral_fields(units: Records, xs: Ints, ys: Ints) -> int:
+    """Those within reach of a base at one of these places."""
     count = 0
     for field in units:
         if field["item"] != MINERAL_FIELD or field["action"] >= Action.KILLED:
             continue
-        for index in bases:
-            base = units[index]
-            if base["owner"] != owner:
-                continue
-            across, along = base["x"] - field["x"], base["y"] - field["y"]
-            if across * across + along * along <= _MINING_RADIUS * _MINING_RADIUS:
-                count += 1
-                break
+        x, y, is_mined = field["x"], field["y"], False
+        for base in range(len(xs)):
+            is_mined |= (xs[base] - x) ** 2 + (ys[base] - y) ** 2 <= _MINING_RADIUS**2
+        count += is_mined
     return count
 
 
@@ -82,7 +79,7 @@ def _take_census(
     lost: Floats,
     field: Floats,
 ) -> None:
-    bases = np.empty(len(units), np.int64)
+    base_xs, base_ys = np.empty((2, len(units)), np.int64), np.empty((2, len(units)), np.int64)
     number = 0
     for step, loop in enumerate(steps):
         for owner in range(2):
@@ -101,7 +98,7 @@ def _take_census(
                 lost[owner, step, item] += 1
                 field[owner, step, _JUST_LOST + _zone(unit, homes)] += traits[item]["value"]
 
-        base_count = 0
+        base_counts = [0, 0]
         for unit in units:
             if unit["action"] >= Action.KILLED or not _is_counted(unit):
                 continue
@@ -113,15 +110,15 @@ def _take_census(
             if traits[item]["building"] and traits[item]["built"]:
                 field[owner, step, _BUILDINGS + _zone(unit, homes)] += 1
             if traits[item]["base"] and unit["finished"]:
-                bases[base_count] = unit["index"]
-                base_count += 1
+                base_xs[owner, base_counts[owner]] = unit["x"]
+                base_ys[owner, base_counts[owner]] = unit["y"]
+                base_counts[owner] += 1
             if traits[item]["egg"]:
                 age = int((loop - unit["loop"]) / LOOPS_PER_SECOND / _EGG_AGE_SECONDS)
                 field[owner, step, _EGGS + min(age, _EGG_AGES - 1)] += 1
-        for owner in range(2):
-            field[owner, step, _MINERAL_FIELDS] = _count_mineral_fields(
-                units, bases[:base_count], owner
-            )
+        for owner, count in enumerate(base_counts):
+            xs, ys = base_xs[owner, :count], base_ys[owner, :count]
+            field[owner, step, _MINERAL_FIELDS] = _count_mineral_fields(units, xs, ys)
             field[owner, step, _DISTANCE] = homes[owner, 2]
 
 

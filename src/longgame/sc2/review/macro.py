@@ -1,5 +1,7 @@
 """A player's macro: key timings, workers, supply blocks and unspent resources."""
 
+from bisect import bisect_right
+from collections.abc import Iterable
 from itertools import groupby
 
 import numpy as np
@@ -24,10 +26,11 @@ def _started(player: Player) -> list[tuple[Item, float]]:
     return [(ITEMS[number], seconds) for number, seconds in numbered if number != UNKNOWN]
 
 
-def next_built(player: Player, seconds: float) -> str | None:
-    """The next entry of the build order other than a worker."""
-    later = (build.name for build in player.build_order if build.seconds > seconds)
-    return next((name for name in later if not is_worker(name)), None)
+def next_built(player: Player, moments: Iterable[float]) -> list[str | None]:
+    """For each moment, in seconds: the next entry of the build order other than a worker."""
+    builds = [build for build in player.build_order if not is_worker(build.name)]
+    times, names = [build.seconds for build in builds], [*(build.name for build in builds), None]
+    return [names[bisect_right(times, seconds)] for seconds in moments]
 
 
 def key_timings(player: Player) -> dict[str, float]:

@@ -9,7 +9,7 @@ from longgame.sc2.dataset.features import FEATURE_NAMES, compute_figures
 from longgame.sc2.dataset.steps import STEP_LOOPS, Floats
 from longgame.sc2.replay.catalog import ITEMS, TRAITS, item_label
 from longgame.sc2.replay.timeline import MINERAL_FIELD, Action, Records, Timeline
-from longgame.sc2.review.analysis import NextBuild, Review
+from longgame.sc2.review.analysis import NextBuild, Review, Step
 from longgame.sc2.review.macro import next_built
 from longgame.sc2.review.wording import clock
 
@@ -40,9 +40,7 @@ def _guesses(guesses: Sequence[NextBuild]) -> list[tuple[str, float]]:
     return [(item_label(guess.name), guess.probability) for guess in guesses[:_GUESSES_SHOWN]]
 
 
-def _side(review: Review, number: int, side: int, row: Floats) -> dict[str, Any]:
-    step = review.steps[number]
-    built = next_built(review.game.players[side], step.seconds)
+def _side(step: Step, side: int, row: Floats, built: str | None) -> dict[str, Any]:
     return {
         "chance": step.win_probability[side],
         "figures": [round(float(row[columns].sum())) for columns in _COMPARED_COLUMNS],
@@ -100,11 +98,15 @@ def _battlefield(timeline: Timeline, steps: int) -> dict[str, Any]:
 
 def moments(review: Review) -> dict[str, Any]:
     features = compute_figures(review.timeline).features
+    times = [step.seconds for step in review.steps]
+    built = [next_built(player, times) for player in review.game.players]
     steps = [
         {
             "clock": clock(step.seconds),
             "minutes": step.seconds / 60,
-            "sides": [_side(review, number, side, features[side, number]) for side in range(2)],
+            "sides": [
+                _side(step, side, features[side, number], built[side][number]) for side in range(2)
+            ],
         }
         for number, step in enumerate(review.steps)
     ]

@@ -80,7 +80,7 @@ def plain_table(title: str, *columns: str) -> Table:
 def _prediction_cells(player: Player, step: Step, side: int) -> list[Text]:
     guesses = step.next_builds[side][:_GUESSES_SHOWN]
     predicted = ", ".join(f"{_label(guess.name)} {guess.probability:.0%}" for guess in guesses)
-    built = next_built(player, step.seconds)
+    built = next_built(player, [step.seconds])[0]
     return [Text(predicted, _COLOURS[side]), Text(_label(built) if built else "-")]
 
 
