@@ -2,14 +2,13 @@ import json
 import shutil
 import subprocess
 import sys
-import warnings
 
 import numpy as np
 import pytest
-import torch
 from pettingzoo.test import api_test, seed_test
 
 from longgame import LonggameError, fgo
+from longgame.core.folders import claim_folder
 from longgame.fgo.agents import outlook
 from longgame.fgo.agents.batch import Battles, greedy_player
 from longgame.fgo.agents.decisions import PASS, PICKER, TURN_LIMIT, Game, Stage
@@ -17,9 +16,10 @@ from longgame.fgo.agents.evaluation import measure
 from longgame.fgo.agents.forecast import forecast
 from longgame.fgo.battle.attacks import play_cards
 from longgame.fgo.battle.luck import Dice, NoLuck
-from longgame.rl import training
 from tests.fgo import made_up
 from tests.fgo.made_up import buff, effect, enemy, servant, skill
+from tests.rl.runs import assert_same_run, contents, train_quickly
+from tests.support.faults import disk_full_after, remains_of_kills
 
 HOSTILE = "<img src=x>"
 IDLE = [skill(STAR_HIGHER=[100] * 10)] * 3
@@ -109,17 +109,7 @@ def trap(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def run(trap):
-    """With PyTorch's older exporter, which is many times quicker. `tests/rl` tries the real one."""
-
-    def export_quickly(module, example, output_names, path, free_axis, axis_name):
-        names = {"input_names": list(example), "output_names": output_names}
-        axes = {name: {free_axis: axis_name} for name in (*example, *output_names)}
-        inputs = tuple(example.values())
-        torch.onnx.export(module, inputs, path, dynamic_axes=axes, dynamo=False, **names)
-
-    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
-        patch.setattr("longgame.rl.export.export_onnx", export_quickly)
-        return fgo.train(trap / "team.toml", 9001, trap / "run", games=960, data=trap / "data")
+    return fgo.train(trap / "team.toml", 9001, trap / "run", games=960, data=trap / "data")
 
 
 def test_the_agents_learn_what_greed_misses(longgame, run):
@@ -147,35 +137,44 @@ def test_evaluating_needs_no_pytorch(run):
     assert b"torch" not in result.stdout.split()
 
 
-def test_a_killed_run_resumes_to_the_same_weights(longgame, trap, tmp_path, monkeypatch):
-    def train(out, *options):
-        arguments = ["--quest", "Plaza", "--data", trap / "data", "--out", tmp_path / out]
-        return longgame("fgo", "train", trap / "team.toml", *arguments, *options)
+@pytest.fixture
+def train(longgame, trap, monkeypatch):
+    """Two iterations."""
+    train_quickly(monkeypatch)
+    fgo.load_data(trap / "data")  # so that the index is not among the run's writes
+    matchup = [trap / "team.toml", "--quest", "Plaza", "--data", trap / "data"]
+    return lambda out, *more: longgame("fgo", "train", *matchup, "--games", 66, "--out", out, *more)
 
-    def weights(out):
-        from safetensors.numpy import load_file
 
-        stored = load_file(tmp_path / out / "checkpoints" / "team.safetensors")
-        return {name: tensor.tobytes() for name, tensor in stored.items()}
+def test_after_a_kill_at_any_write_a_rerun_gives_the_same_agents(longgame, train, tmp_path):
+    unbroken = tmp_path / "훈련 1"
+    with remains_of_kills(unbroken, tmp_path) as remains:
+        assert f'evaluate "{unbroken}"' in train(unbroken).out
+    assert len(remains) == 11
+    assert "--resume" in longgame("fgo", "evaluate", remains[-1]).errors[0]
+    assert "add --resume" in train(remains[-1]).errors[0]
+    assert "began with --seed 0" in train(remains[-1], "--resume", "--seed", 1).errors[0]
+    for killed in remains:
+        assert train(killed, "--resume").status == 0
+        assert_same_run(killed, unbroken)
+    assert "finished run" in train(unbroken).errors[0]
 
-    def save_and_die(*arguments):
-        save(*arguments)
-        raise KeyboardInterrupt
 
-    monkeypatch.setattr("longgame.rl.export.export_team", lambda *_: ["unexported"] * 4)
-    assert train("whole", "--games", 130).status == 0
-    with monkeypatch.context() as patch:
-        save = training.save_checkpoint
-        patch.setattr(training, "CHECKPOINT_SECONDS", 0)
-        patch.setattr(training, "save_checkpoint", save_and_die)
-        assert train("cut", "--games", 130).status != 0
-    assert weights("cut") != weights("whole")
-    assert "--resume" in longgame("fgo", "evaluate", tmp_path / "cut").errors[0]
-    assert "add --resume" in train("cut").errors[0]
-    assert "began with --seed 0" in train("cut", "--resume", "--seed", 1).errors[0]
-    assert train("cut", "--resume").status == 0
-    assert weights("cut") == weights("whole")
-    assert "finished run" in train("cut").errors[0]
+def test_a_full_disk_is_named_and_loses_no_checkpoint(train, tmp_path):
+    with disk_full_after(4):
+        outcome = train(tmp_path)
+    assert (outcome.status, len(outcome.errors)) == (2, 1)
+    assert "team.safetensors: No space left" in outcome.errors[0]
+    assert "Resuming team after iteration 1 of 2" in train(tmp_path, "--resume").err
+
+
+def test_a_folder_in_use_or_of_the_users_is_left_alone(train, tmp_path):
+    with claim_folder(tmp_path / "busy", "fgo-run"):
+        assert "another longgame command" in train(tmp_path / "busy").errors[0]
+    (tmp_path / "team.json").write_text("mine")
+    before = contents(tmp_path)
+    assert "did not make" in train(tmp_path, "--resume").errors[0]
+    assert contents(tmp_path) == before
 
 
 def test_a_run_is_checked_against_its_files_and_data(longgame, run, tmp_path):
@@ -213,5 +212,7 @@ def test_pettingzoos_own_tests(tmp_path):
     before = env.observe("servant_1")["observation"]
     with pytest.raises(LonggameError, match="not legal"):
         env.step(27)
+    with pytest.raises(LonggameError, match="one action in each game"):
+        env.step([1, 0])
     assert np.array_equal(env.observe("servant_1")["observation"], before)
     assert "Dummy: 1,500 HP" in env.render()

@@ -97,7 +97,7 @@ def test_what_is_left_out(load, line, attack, gauge):
         ("name = 2", "name = 2" + "\n[[servant]]\nname = 1" * 5, "write 1 to 6 servants"),
         ("name = 2", "name = Beta", "line 10.*straight quotes"),
         (CLEAN, "", "write 1 to 6 servants"),
-        (CLEAN, "name = 1", r"put a \[\[servant\]\] line above it"),
+        (CLEAN, "name = 1", r"'name' belongs in a servant table; .*\[\[servant\]\] line"),
     ],
 )
 def test_a_mistake_is_placed(load, old, new, message):

@@ -1,77 +1,27 @@
 """`fgo update` against a server of its own on 127.0.0.1."""
 
-import hashlib
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import shutil
 
 import pytest
 from filelock import FileLock
 
-from longgame import fgo
-from longgame.fgo.gamedata.cache import cache_folder
-from tests.fgo import made_up
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        site, name = self.server.site, self.path.removeprefix("/")
-        site.requests.append(name)
-        body = site.bodies.get(name, b"<html>Sorry</html>")
-        self.send_response(200 if name in site.bodies else 503)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if name == site.cut else body)
-
-    def log_message(self, *arguments):
-        pass
-
-
-class Site:
-    def __init__(self, url):
-        self.url, self.requests, self.cut = url, [], None
-        self.publish("Alpha")
-
-    def publish(self, servant_name, **replaced):
-        servants, waves = [made_up.servant(servant_name)], [[made_up.enemy()]]
-        self.bodies = made_up.files(servants, waves, layout=2026) | {"events.1.json": b"[]"}
-        self.bodies |= {f"{key}.json": body for key, body in replaced.items()}
-        self.files = {
-            name: {
-                "key": name.split(".")[0],
-                "filename": name,
-                "size": len(body),
-                "hash": hashlib.md5(body).hexdigest()[:6],
-            }
-            for name, body in self.bodies.items()
-        }
-        self.relist()
-
-    def relist(self):
-        self.bodies["version.json"] = json.dumps(
-            {"utc": "2026-01-02", "files": self.files}
-        ).encode()
+from longgame import LonggameError, fgo
+from longgame.fgo.gamedata.cache import cache_folder, sets_folder
+from tests.fgo.mirror import serving
+from tests.rl.runs import contents
+from tests.support.faults import disk_full_after, remains_of_kills
 
 
 @pytest.fixture
-def site(tmp_path, monkeypatch):
-    monkeypatch.setenv("LONGGAME_CACHE", str(tmp_path / "cache"))
+def site(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.site = Site(f"http://127.0.0.1:{server.server_port}")
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        yield server.site
-        server.shutdown()
-        thread.join()
+    with serving() as site:
+        yield site
 
 
 def first_servant():
     return fgo.load_data().look_up("servant", 1).name
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_it_downloads_only_what_is_needed_and_has_changed(longgame, site):
@@ -85,7 +35,11 @@ def test_it_downloads_only_what_is_needed_and_has_changed(longgame, site):
     site.requests.clear()
     assert fgo.update(site.url).downloaded_files == 1
     assert (site.requests, first_servant()) == (["version.json", "servants.1.json"], "Beta")
-    assert len(list((cache_folder() / "sets").iterdir())) == 1
+    assert len(list(sets_folder().iterdir())) == 1
+
+    before = contents(cache_folder())
+    assert "no change" in longgame("fgo", "update", "--url", site.url).out
+    assert contents(cache_folder()) == before
 
 
 def wrong_hash(site):
@@ -126,6 +80,32 @@ def incomplete_list(site):
     return "lists no baseSkills file"
 
 
+def oversized_file(site):
+    site.files["servants.1.json"]["size"] = 100_000_001
+    site.relist()
+    return "servants.1.json is over 100 MB"
+
+
+def oversized_set(site):
+    for file in site.files.values():
+        file["size"] = 99_000_000
+    site.relist()
+    return "over 1,000 MB"
+
+
+def too_many_files(site):
+    for number in range(3, 1000):
+        name = f"servants.{number}.json"
+        site.files[name] = {**site.files["servants.1.json"], "filename": name}
+    site.relist()
+    return "over 1,000 files"
+
+
+def oversized_list(site):
+    site.bodies["version.json"] = b" " * 2_000_000 + site.bodies["version.json"]
+    return "not a list of data files"
+
+
 def unreadable_data(site):
     site.publish("Beta", constData=b'{"new": "layout"}')
     return "cannot read"
@@ -141,18 +121,23 @@ def unreadable_data(site):
         error_page_for_the_list,
         name_that_leaves_the_folder,
         incomplete_list,
+        oversized_file,
+        oversized_set,
+        too_many_files,
+        oversized_list,
         unreadable_data,
     ],
 )
-def test_a_failure_keeps_the_old_data_whole(longgame, site, tmp_path, fault):
+def test_a_failure_keeps_the_old_data_whole(longgame, site, fault):
     fgo.update(site.url)
-    before = contents(tmp_path)
+    before = contents(cache_folder())
     site.publish("Beta")
     cause = fault(site)
     outcome = longgame("fgo", "update", "--url", site.url)
     assert (outcome.status, len(outcome.errors)) == (2, 1)
     assert cause in outcome.errors[0]
-    assert contents(tmp_path) == before
+    assert before.items() <= contents(cache_folder()).items()
+    assert not list(cache_folder().rglob("escaped.json"))
     assert first_servant() == "Alpha"
 
 
@@ -160,3 +145,87 @@ def test_two_updates_do_not_meet(longgame, site):
     fgo.update(site.url)
     with FileLock(cache_folder() / "update.lock"):
         assert "another update" in longgame("fgo", "update", "--url", site.url).errors[0]
+
+
+def test_a_failed_update_keeps_its_whole_files_for_the_next(site):
+    site.cut = "servants.1.json"
+    with pytest.raises(LonggameError, match="cut short"):
+        fgo.update(site.url)
+    with pytest.raises(LonggameError, match="no whole set of game data"):
+        fgo.load_data()
+    whole = set(site.requests) - {"version.json", site.cut}
+    site.cut, site.requests = None, []
+    fgo.update(site.url)
+    assert len(whole) > 5
+    assert whole.isdisjoint(site.requests)
+    assert first_servant() == "Alpha"
+
+
+def test_failed_updates_do_not_pile_up(site):
+    fgo.update(site.url)
+    site.cut = "servants.1.json"
+    for name in ("Beta", "Gamma", "Delta"):
+        site.publish(name)
+        with pytest.raises(LonggameError, match="cut short"):
+            fgo.update(site.url)
+    assert (len(list(sets_folder().iterdir())), first_servant()) == (2, "Alpha")
+
+
+def test_after_a_kill_at_any_write_the_old_data_serves_and_a_rerun_completes(
+    site, cache, tmp_path, monkeypatch
+):
+    fgo.update(site.url)
+    site.publish("Beta")
+    with remains_of_kills(cache, tmp_path) as remains:
+        unbroken = fgo.update(site.url).folder
+    assert len(remains) == len(list(unbroken.iterdir())) + 2  # the index and the pointer
+    for killed in remains:
+        monkeypatch.setenv("LONGGAME_CACHE", str(killed))
+        assert first_servant() == "Alpha"
+        folder = fgo.update(site.url).folder
+        assert first_servant() == "Beta"
+        assert list(sets_folder().iterdir()) == [folder]
+        assert sorted(contents(folder).values()) == sorted(contents(unbroken).values())
+
+
+@pytest.mark.parametrize("writes", [0, 5, 12, 13, 14])
+def test_a_full_disk_keeps_the_old_data(longgame, site, writes):
+    fgo.update(site.url)
+    site.publish("Beta")
+    with disk_full_after(writes):
+        outcome = longgame("fgo", "update", "--url", site.url)
+    assert (outcome.status, first_servant()) == (2, "Alpha")
+    assert "No space left on device; your data is as it was" in outcome.errors[0]
+    fgo.update(site.url)
+    assert first_servant() == "Beta"
+
+
+def test_an_update_mends_a_damaged_set_or_pointer_and_leaves_other_folders(site):
+    folder = fgo.update(site.url).folder
+    own = shutil.copytree(folder, sets_folder() / "my copy")
+    (folder / "servants.1.json").write_text("[{")
+    (cache_folder() / "current.json").write_text("{")
+    with pytest.raises(LonggameError, match="run 'longgame fgo update'"):
+        fgo.load_data()
+    assert fgo.update(site.url).downloaded_files == 1
+    assert first_servant() == "Alpha"
+    assert own.is_dir()
+
+
+def test_a_newer_releases_download_is_neither_read_nor_replaced(longgame, site):
+    fgo.update(site.url)
+    pointer = cache_folder() / "current.json"
+    pointer.write_text(json.dumps({**json.loads(pointer.read_text()), "version": 2}))
+    site.publish("Beta")
+    before = contents(cache_folder())
+    for command in (["find", "a"], ["update", "--url", site.url]):
+        assert "data pointer version 2 is newer" in longgame("fgo", *command).errors[0]
+    assert contents(cache_folder()) == before
+
+
+def test_a_cache_that_cannot_be_written_is_named(longgame, site, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("LONGGAME_CACHE", str(tmp_path / "file"))
+    outcome = longgame("fgo", "update", "--url", site.url)
+    assert (outcome.status, site.requests) == (2, [])
+    assert "name another cache with LONGGAME_CACHE" in outcome.errors[0]

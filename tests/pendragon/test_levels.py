@@ -36,9 +36,12 @@ def test_whatever_is_left_out_is_as_in_easy(load):
 
 
 def test_a_file_from_notepad_reads_like_a_clean_one(load):
-    level = load('\ufeffheroes = ["MERLIN", " jeanne  alter", "nero"]\r\nteam_hp = "25"\r\n')
+    level = load(
+        '\ufeffHeroes = ["MERLIN", " jeanne  alter", "nero"]\r\n'
+        'team_hp\u00a0= "25"\r\nslip = False\r\n'
+    )
     assert [hero.name for hero in level.party] == ["Merlin", "Jeanne Alter", "Nero"]
-    assert level.team_hp == 25
+    assert (level.team_hp, level.slip) == (25, False)
 
 
 def test_a_level_can_bring_its_own_hero(load):
@@ -65,7 +68,8 @@ def test_the_examples_can_be_won_and_lost(path):
         ("team_hpp = 30", "unknown key 'team_hpp'; did you mean 'team_hp'?"),
         ("[[waves]]\nhp = 3", "unknown key 'waves'; did you mean 'wave'?"),
         ("[[wave]]\n[[wave]]\ndamge = 1", "wave 2: unknown key 'damge'; did you mean 'damage'?"),
-        ("[[wave]]\nslip = false", "wave 1: the key 'slip' belongs above the first [[wave]]"),
+        ("[[wave]]\nslip = false", "wave 1: the key 'slip' belongs above the first table"),
+        ("hp = 40", "the key 'hp' belongs in a wave table; write 1 to 20 waves"),
         ("[[wave]]\nhp = -4", "wave 1, hp: -4 is not allowed; it must be greater than 0"),
         ("team_hp = 0", "team_hp: 0 is not allowed; it must be greater than 0"),
         ("team_hp = true", "team_hp: true or false is not allowed here; give a number"),
@@ -75,7 +79,7 @@ def test_the_examples_can_be_won_and_lost(path):
             "[[wave]]\ndamage = [3, 1]",
             "wave 1, damage: the lowest damage comes first; write [1, 3]",
         ),
-        ("[[wave]]\ndamage = [-1, 1]", "wave 1, damage: -1 is not allowed"),
+        ("[[wave]]\ndamage = [-1, 1]", "wave 1, damage, entry 1: -1 is not allowed"),
         ("[[wave]]\ndamage = [1]", "as in damage = [1, 3]"),
         ("[[wave]]\ndamage = '1-3'", "as in damage = [1, 3]"),
         ("[wave]\nhp = 3", "its own [[wave]] line"),
@@ -90,6 +94,8 @@ def test_the_examples_can_be_won_and_lost(path):
         ("[[hero]]\nname = 'A'\n[[hero]]\nname = 'a'", "defined twice"),
         ("[[hero]]\nname = 'A'\nskill = [{ bustr = 1 }]", "hero 1, skill 1: unknown key 'bustr'"),
         ("[[hero]]\nname = 'A'\nnp_effect = { target = 'ally' }", "cannot choose an ally"),
+        ("[[wave]]\nhp = 1\ndamage = 1\n" * 21, "write 1 to 20 waves"),
+        ("[[hero]]\nname = 'A'\n" * 101, "write up to 100 heroes"),
         ("team_hp = ", "not valid TOML"),
         ("team_hp = 3".encode("utf-16"), "save it as UTF-8"),
     ],

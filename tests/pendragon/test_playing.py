@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from longgame import pendragon
+from longgame.core.sampling import wilson
 from longgame.pendragon import Level, evaluate, watch
-from longgame.pendragon.evaluation import wilson
 from longgame.pendragon.teams import SHIPPED
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "pendragon"
@@ -124,7 +123,6 @@ def test_bad_input_gets_one_line(longgame, arguments, message):
     [
         ("picker.onnx", lambda data: data[:-1], "picker.onnx: missing or damaged"),
         ("team.json", lambda data: data.replace(b'"player"', b"3"), "team.json: damaged"),
-        ("team.json", lambda data: data.replace(b'"version": 1', b'"version": 2'), "is newer"),
     ],
 )
 def test_a_damaged_team_is_refused(longgame, tmp_path, file, damage, message):
@@ -151,9 +149,3 @@ for job in (lambda: pendragon.train("run"), lambda: pendragon.study("study"), pe
     )
     assert done.stdout.split() == ["100", "True", "True", "True", "True"], done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["page.html"]
-
-
-def test_the_public_api():
-    classes = ["Battles", "Evaluation", "Level", "Replay"]
-    functions = ["aec_env", "evaluate", "gym_env", "load_level", "study", "train", "watch"]
-    assert [getattr(pendragon, name).__name__ for name in pendragon.__all__] == classes + functions

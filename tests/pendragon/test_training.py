@@ -1,47 +1,32 @@
 """Both recipes and the study, end to end on small budgets."""
 
 import json
-import subprocess
-import sys
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
-from safetensors.torch import load_file
 
-from longgame.pendragon import evaluate, study, train, watch
+from longgame.core.folders import claim_folder
+from longgame.pendragon import evaluate, load_level, study, train
+from longgame.pendragon.evaluation import measure
 from longgame.pendragon.experiments import running, trials
-from longgame.pendragon.recipes.article import shaped_results
+from longgame.pendragon.recipes.article import ArticleRecipe, shaped_results
+from longgame.pendragon.teams import trained_team
 from longgame.rl.interface import Observation
+from longgame.rl.networks import scorer
 from longgame.rl.rollout import END, Decisions
+from longgame.rl.training import iterations
+from tests.rl.runs import assert_same_run, contents, train_quickly
+from tests.support.faults import disk_full_after, remains_of_kills
 
 MERLIN = Path(__file__).parents[2] / "examples" / "pendragon" / "merlin.toml"
 GAMES = 1600
-
-# Trains as the command does, and dies without any clean-up just after its tenth checkpoint.
-DOOMED = f"""
-import os, sys
-from longgame.pendragon import train
-from longgame.rl import training
-
-def save_then_die(path, learners, curves, save=training.save_checkpoint):
-    save(path, learners, curves)
-    if len(curves) == 10:
-        os._exit(9)
-
-training.CHECKPOINT_SECONDS, training.save_checkpoint = 0, save_then_die
-train(sys.argv[1], level=sys.argv[2], seed=3, games={GAMES})
-"""
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     return train(tmp_path_factory.mktemp("best") / "my run", level=MERLIN, seed=3, games=GAMES)
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_a_short_run_learns_a_users_level(run):
@@ -50,18 +35,72 @@ def test_a_short_run_learns_a_users_level(run):
     assert result.win_rate > evaluate("random", MERLIN, games=2000).win_rate + 0.15
 
 
-def test_a_killed_run_resumes_to_the_same_team(run, longgame, tmp_path):
-    folder = tmp_path / "killed"
-    assert subprocess.run([sys.executable, "-c", DOOMED, folder, MERLIN]).returncode == 9
-    assert "--resume" in longgame("pendragon", "evaluate", folder).errors[0]
-    assert "add --resume" in longgame("pendragon", "train", "--out", folder).errors[0]
+@pytest.mark.parametrize(
+    ("options", "writes", "tried"),
+    [
+        (["--level", "easy", "--games", 2], 11, slice(None)),
+        (["--recipe", "article", "--games", 2], 12, slice(2, 7, 2)),
+    ],
+    ids=["best", "article"],
+)
+def test_after_a_kill_at_any_write_a_rerun_gives_the_same_team(
+    longgame, tmp_path, monkeypatch, options, writes, tried
+):
+    train_quickly(monkeypatch)
+    unbroken = tmp_path / "훈련 1"
+    with remains_of_kills(unbroken, tmp_path) as remains:
+        assert longgame("pendragon", "train", "--out", unbroken, *options).status == 0
+    assert len(remains) == writes
+    assert "has not finished" in longgame("pendragon", "evaluate", remains[-1]).errors[0]
+    assert "add --resume" in longgame("pendragon", "train", "--out", remains[-1]).errors[0]
+    for killed in remains[tried]:
+        assert longgame("pendragon", "train", "--out", killed, "--resume", *options).status == 0
+        assert_same_run(killed, unbroken)
 
+
+def test_a_full_disk_is_named_and_loses_no_checkpoint(longgame, tmp_path, monkeypatch):
+    train_quickly(monkeypatch)
+    command = ["pendragon", "train", "--level", "easy", "--games", 3, "--out", tmp_path / "run"]
+    with disk_full_after(4):
+        outcome = longgame(*command)
+    assert (outcome.status, len(outcome.errors)) == (2, 1)
+    assert "team.safetensors: No space left" in outcome.errors[0]
+    assert "Resuming team after iteration 1 of 3" in longgame(*command, "--resume").err
+    assert_same_run(tmp_path / "run", train(tmp_path / "unbroken", level="easy", games=3))
+
+
+def test_a_study_outlives_kills_and_a_full_disk(longgame, tmp_path):
+    def run(folder):
+        return longgame("pendragon", "study", "--out", folder, "--seeds", 1, "--games", 2)
+
+    unbroken = tmp_path / "연구 1"
+    with remains_of_kills(unbroken, tmp_path) as remains:
+        assert run(unbroken).status == 0
+    full = remains[len(remains) // 2]
+    with disk_full_after(3):
+        assert "No space left" in run(full).errors[0]
+    for broken in (remains[3], full, remains[-1]):  # the first is killed in the picker's checkpoint
+        kept = len(json.loads((broken / "study.json").read_text())["trials"])
+        assert run(broken).err.count("/10] ") == 10 - kept
+        for name in ("study.json", "study.html"):
+            assert (broken / name).read_bytes() == (unbroken / name).read_bytes()
+
+
+@pytest.mark.parametrize(("command", "kind"), [("train", "run"), ("study", "study")])
+def test_a_folder_in_use_or_of_the_users_is_left_alone(longgame, tmp_path, command, kind):
+    with claim_folder(tmp_path / "busy", f"pendragon-{kind}"):
+        outcome = longgame("pendragon", command, "--out", tmp_path / "busy")
+    assert "another longgame command is writing here" in outcome.errors[0]
+    (tmp_path / "study.json").write_text("mine")
+    before = contents(tmp_path)
+    assert "did not make" in longgame("pendragon", command, "--out", tmp_path).errors[0]
+    assert contents(tmp_path) == before
+
+
+def test_checkpoints_without_their_settings_are_not_trained_on(run, longgame, tmp_path):
+    folder = shutil.copytree(run, tmp_path / "run", ignore=shutil.ignore_patterns("*.json"))
     outcome = longgame("pendragon", "train", "--out", folder, "--resume")
-    assert outcome.status == 0
-    assert "after iteration 10 of 32" in outcome.err
-    resumed, unbroken = (load_file(f / "checkpoints" / "team.safetensors") for f in (folder, run))
-    assert all(torch.equal(resumed[key], unbroken[key]) for key in unbroken)
-    assert (folder / "team.json").read_text() == (run / "team.json").read_text()
+    assert "run.json: missing from its run" in outcome.errors[0]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +127,10 @@ def test_a_finished_run_is_never_overwritten(run, longgame, options, status, mes
         ["train", "--level", "nowhere"],
         ["train", "--games", 0],
         ["train", "--seed", -1],
+        ["train", "--games", 5_000_001],
         ["study", "--seeds", 0],
+        ["study", "--seeds", 101],
+        ["study", "--games", 5_000_001],
     ],
 )
 def test_a_bad_request_makes_no_folder(longgame, tmp_path, arguments):
@@ -97,11 +139,12 @@ def test_a_bad_request_makes_no_folder(longgame, tmp_path, arguments):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_articles_recipe_learns(tmp_path):
-    run = train(tmp_path / "run", "article", games=24_000)
-    assert evaluate(run, "easy", games=2000).win_rate > 0.5  # random play wins 0.34
-    assert watch(run).turns[0].pick.chosen.probability == 1
-    assert {path.name for path in (run / "curves").glob("*.csv")} == {"picker.csv", "heroes.csv"}
+def test_the_articles_recipe_learns():
+    recipe = ArticleRecipe(None, seed=0, games=24_000)
+    for stage in recipe.stages():
+        list(iterations(stage, seed=0))
+    team = trained_team("", load_level("easy"), recipe.view, list(map(scorer, recipe.networks)))
+    assert measure(team, 2000, seed=0).win_rate > 0.5  # random play wins 0.34
 
 
 def test_the_shaped_reward_pays_bonuses_only_for_wins():

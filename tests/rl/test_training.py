@@ -1,15 +1,15 @@
 import csv
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import save_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from longgame.core.errors import LonggameError
+from longgame.core.tensors import write_checkpoint
 from longgame.rl import training
+from longgame.rl.checkpoints import CHECKPOINT_FORMAT
 from longgame.rl.dqn import DQN, DQNSettings
 from longgame.rl.edited_target import EditedTarget, EditedTargetSettings
 from longgame.rl.export import export_network
@@ -127,13 +127,15 @@ def test_a_broken_run_ends_exactly_as_an_unbroken_one(algorithm, tmp_path, monke
 def test_a_damaged_or_newer_checkpoint_is_refused(tmp_path):
     fit(stage_for("ppo", length=1), 0, tmp_path)
     path = tmp_path / "checkpoints" / "walk.safetensors"
-    with pytest.raises(LonggameError, match="checkpoint of another run"):
+    with pytest.raises(LonggameError, match="from another run"):
         fit(stage_for("dqn"), 0, tmp_path)
-    path.write_bytes(path.read_bytes()[:-10])
-    with pytest.raises(LonggameError, match="damaged"):
-        fit(stage_for("ppo"), 0, tmp_path)
-    save_file({"x": torch.zeros(1)}, path, {"longgame-checkpoint": json.dumps({"version": 2})})
-    with pytest.raises(LonggameError, match="version 2 is newer"):
+    whole = path.read_bytes()
+    for damaged in (whole[:-10], whole[:-1] + bytes([whole[-1] ^ 1])):
+        path.write_bytes(damaged)
+        with pytest.raises(LonggameError, match="damaged"):
+            fit(stage_for("ppo"), 0, tmp_path)
+    write_checkpoint(path, replace(CHECKPOINT_FORMAT, version=2), {"x": torch.zeros(1)}, {})
+    with pytest.raises(LonggameError, match="learning checkpoint version 2 is newer"):
         fit(stage_for("ppo"), 0, tmp_path)
 
 
@@ -142,7 +144,7 @@ def test_an_exported_network_scores_as_the_original(action_features, tmp_path):
     spec, path = AgentSpec("a", 5, 4, action_features), tmp_path / "a.onnx"
     network = network_for(spec)
     export_network(network, spec, path)
-    exported = load_scorer(path, checksum(path))
+    exported = load_scorer(path, spec, checksum(path))
     rng = np.random.default_rng(0)
     for games in (1, 7):
         mask = (rng.random((games, 4)) < 0.5) | (np.arange(4) == 2)
@@ -151,4 +153,4 @@ def test_an_exported_network_scores_as_the_original(action_features, tmp_path):
         np.testing.assert_allclose(exported(seen)[mask], scorer(network)(seen)[mask], atol=1e-5)
     assert b".py" not in path.read_bytes()
     with pytest.raises(LonggameError, match="missing or damaged"):
-        load_scorer(path, "0" * 64)
+        load_scorer(path, spec, "0" * 64)

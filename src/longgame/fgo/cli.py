@@ -10,7 +10,8 @@ from longgame.core.errors import LonggameError
 from longgame.core.terminal import print_json, printable
 
 app = typer.Typer(
-    help="Plan, simulate and learn the real Fate/Grand Order battle with your own team.",
+    help="Plan, simulate and learn Fate/Grand Order battles.",
+    epilog="Example: longgame fgo plan team.toml --quest 93030409",
     no_args_is_help=True,
 )
 
@@ -24,7 +25,7 @@ DataOption = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A folder of game data.", show_default="the downloaded set"),
 ]
-SeedOption = Annotated[int, typer.Option(help="The same seed deals the same battles.")]
+SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed deals the same battles.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -93,10 +94,12 @@ def simulate(
         Path | None, typer.Option(metavar="FILE", help="A battle config exported by FGA.")
     ] = None,
     roll: Annotated[
-        int | None, typer.Option(help="Fix the damage roll, from 900 (the worst) to 1099.")
+        int | None,
+        typer.Option(metavar="N", help="Fix the damage roll, from 900 (the worst) to 1099."),
     ] = None,
     runs: Annotated[
-        int | None, typer.Option(help="Play this many battles, and give the chance to clear.")
+        int | None,
+        typer.Option(metavar="N", help="Play this many battles, and give the chance to clear."),
     ] = None,
     seed: SeedOption = 0,
     data: DataOption = None,
@@ -115,9 +118,10 @@ def plan(
     team: TeamArgument,
     quest: QuestOption,
     seconds: Annotated[
-        float, typer.Option(help="Stop searching after this long. Ctrl-C also stops it.")
+        float,
+        typer.Option(metavar="N", help="Stop searching after this long. Ctrl-C also stops it."),
     ] = 60,
-    seed: Annotated[int, typer.Option(help="Another seed may find another plan.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed may find another plan.")] = 0,
     data: DataOption = None,
     as_json: JsonOption = False,
     fga: Annotated[
@@ -138,26 +142,31 @@ def train(
     quest: QuestOption,
     out: Annotated[Path, typer.Option(metavar="RUN", help="A new folder for the run.")],
     seed: Annotated[
-        int | None, typer.Option(help="The same seed gives the same agents.", show_default="0")
+        int | None,
+        typer.Option(metavar="N", help="The same seed gives the same agents.", show_default="0"),
     ] = None,
     games: Annotated[
         int | None,
-        typer.Option(help="Battles to learn from.", show_default="about 150,000 turns' worth"),
+        typer.Option(
+            metavar="N", help="Battles to learn from.", show_default="about 150,000 turns' worth"
+        ),
     ] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on from the last checkpoint.")
     ] = False,
     data: DataOption = None,
 ) -> None:
-    """Train three servant agents and a card picker for one team and quest."""
-    folder = fgo.train(team, quest, out, seed=seed, games=games, resume=resume, data=data)
-    print(printable(f"The agents are in {folder}. Next: longgame fgo evaluate {folder}"))
+    """Train four agents to play one team on one quest."""
+    from longgame.rl.runs import as_argument
+
+    run = fgo.train(team, quest, out, seed=seed, games=games, resume=resume, data=data)
+    print(printable(f"The agents are in {run}. Next: longgame fgo evaluate {as_argument(run)}"))
 
 
 @app.command(epilog="Example: longgame fgo evaluate runs/team --html team.html")
 def evaluate(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A training run's folder.")],
-    games: Annotated[int, typer.Option(help="Battles for each player.")] = 1000,
+    games: Annotated[int, typer.Option(metavar="N", help="Battles for each player.")] = 1000,
     seed: SeedOption = 0,
     data: Annotated[
         Path | None,

@@ -10,7 +10,9 @@ from longgame import pendragon
 from longgame.core.terminal import console, print_json, printable
 
 app = typer.Typer(
-    help="Train and watch four agents in a small cooperative card battle.", no_args_is_help=True
+    help="Train and watch four agents in a small cooperative card battle.",
+    epilog="Example: longgame pendragon watch --seed 3",
+    no_args_is_help=True,
 )
 
 TeamArgument = Annotated[
@@ -29,7 +31,7 @@ LevelOption = Annotated[
         show_default="the run's own level, else hard",
     ),
 ]
-SeedOption = Annotated[int, typer.Option(help="The same seed deals the same battles.")]
+SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed deals the same battles.")]
 
 
 @app.command(epilog="Example: longgame pendragon train --out runs/team --seed 1")
@@ -52,25 +54,29 @@ def train(
         ),
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(help="The same seed gives the same team.", show_default="0")
+        int | None,
+        typer.Option(metavar="N", help="The same seed gives the same team.", show_default="0"),
     ] = None,
     games: Annotated[
-        int | None, typer.Option(help="Games to learn from.", show_default="the recipe's own")
+        int | None,
+        typer.Option(metavar="N", help="Games to learn from.", show_default="the recipe's own"),
     ] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on from the last checkpoint.")
     ] = False,
 ) -> None:
     """Train three heroes and a card picker."""
-    folder = pendragon.train(out, recipe, level, seed=seed, games=games, resume=resume)
-    print(printable(f"The team is in {folder}. Next: longgame pendragon evaluate {folder}"))
+    from longgame.rl.runs import as_argument
+
+    run = pendragon.train(out, recipe, level, seed=seed, games=games, resume=resume)
+    print(printable(f"The team is in {run}. Next: longgame pendragon evaluate {as_argument(run)}"))
 
 
 @app.command(epilog="Example: longgame pendragon evaluate --level hard-printed --games 100000")
 def evaluate(
     team: TeamArgument = None,
     level: LevelOption = None,
-    games: Annotated[int, typer.Option(help="Battles to play.")] = 10_000,
+    games: Annotated[int, typer.Option(metavar="N", help="Battles to play.")] = 10_000,
     seed: SeedOption = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
@@ -114,10 +120,12 @@ def study(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="A new folder, or an earlier study to go on with.")
     ],
-    seeds: Annotated[int, typer.Option(help="Runs of each experiment.")] = 3,
-    games: Annotated[int, typer.Option(help="Games that the heroes learn from.")] = 100_000,
+    seeds: Annotated[int, typer.Option(metavar="N", help="Runs of each experiment.")] = 3,
+    games: Annotated[
+        int, typer.Option(metavar="N", help="Games that the heroes learn from.")
+    ] = 100_000,
 ) -> None:
-    """Repeat the article's experiments, and set the results beside its figures."""
+    """Repeat the article's experiments, beside its own figures."""
     from longgame.pendragon.experiments.report import summary_table
 
     result = pendragon.study(out, seeds=seeds, games=games)

@@ -1,16 +1,14 @@
 """Measures how often a team wins."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from longgame.core.compiling import announce_compiling
-from longgame.core.sampling import check_games, check_seed, wilson
-from longgame.core.terminal import progress_bar
+from longgame.core.sampling import batch_sizes, check_games, check_seed, interval_text, wilson
 from longgame.pendragon.game.level_files import LevelLike
 from longgame.pendragon.teams import Team, TeamLike, load_team, random_team
-from longgame.rl.rollout import steps
+from longgame.rl.rollout import play_out
 
 _BATCH = 2048
 
@@ -28,9 +26,8 @@ class Evaluation:
     """Over all games, won or lost."""
 
     def __str__(self) -> str:
-        low, high = self.interval
         return (
-            f"wins {self.win_rate:.2%} (95% interval {low:.2%} to {high:.2%}), "
+            f"wins {self.win_rate:.2%} {interval_text(self.interval, digits=2)}, "
             f"{self.mean_turns:.1f} turns on average"
         )
 
@@ -55,29 +52,16 @@ def evaluate_baseline(team: TeamLike, level: LevelLike | None, games: int, seed:
 
 def measure(team: Team, games: int, seed: int) -> Evaluation:
     check_games(games)
+    check_seed(seed)
     battles = team.battles()
-    rng = generator(seed)
+    rng = np.random.default_rng(seed)
     wins = turns = 0
     with announce_compiling("the Pendragon rules"):
-        for size in _batches(games):
+        for size in batch_sizes(games, _BATCH):
             # Every team meets the same battles, however much chance its own choices use.
             dealing, choosing = rng.spawn(2)
             battles.reset(size, dealing)
-            for _ in steps(battles, team.policies, choosing):
-                pass
+            play_out(battles, team.policies, choosing)
             wins += int(battles.won().sum())
             turns += int(battles.state["turn"].sum())
     return Evaluation(team.level.name, games, wins / games, wilson(wins, games), turns / games)
-
-
-def _batches(games: int) -> Iterator[int]:
-    with progress_bar(enabled=games > 10 * _BATCH) as bar:
-        task = bar.add_task("Playing", total=games)
-        for played in range(0, games, _BATCH):
-            yield min(_BATCH, games - played)
-            bar.advance(task, min(_BATCH, games - played))
-
-
-def generator(seed: int) -> np.random.Generator:
-    check_seed(seed)
-    return np.random.default_rng(seed)

@@ -10,16 +10,16 @@ from pydantic import BaseModel
 
 from longgame.core.errors import LonggameError
 from longgame.core.files import Format
-from longgame.pendragon.game.batch import AGENT_NAMES, Battles, View
+from longgame.pendragon.game.batch import Battles, View
 from longgame.pendragon.game.level_files import LevelLike, load_level
 from longgame.pendragon.game.levels import NAMED_LEVELS, Level
 from longgame.pendragon.game.random_play import Tickets
 from longgame.pendragon.game.rules import PICKER
 from longgame.rl import policies
-from longgame.rl.exported import load_scorer
+from longgame.rl.exported import load_scorers
 from longgame.rl.interface import Floats, Observation, Policy
 from longgame.rl.policies import Scorer
-from longgame.rl.runs import RUN_FILE, TEAM_FILE, read_model
+from longgame.rl.runs import TEAM_FILE, as_argument, require_finished
 
 TeamLike = str | os.PathLike[str] | None
 
@@ -63,13 +63,11 @@ def load_team(team: TeamLike, level: LevelLike | None) -> Team:
 
     folder = SHIPPED if team is None else Path(team)
     name = "the shipped team" if team is None else str(folder)
-    card = _read_card(folder)
+    require_finished(folder)
+    card = TEAM_FORMAT.read_as(folder / TEAM_FILE, TeamCard)
     if chosen and chosen.party != card.level.party:
         raise LonggameError(_other_party(name, card.level, chosen, level))
-    scorers = [
-        load_scorer(folder / f"{agent}.onnx", checksum)
-        for agent, checksum in zip(AGENT_NAMES, card.checksums, strict=True)
-    ]
+    scorers = load_scorers(folder, Battles(card.level, card.view).agents, card.checksums)
     return trained_team(name, chosen or card.level, card.view, scorers)
 
 
@@ -108,21 +106,11 @@ def _certainty_of(scorer: Scorer) -> Callable[[Observation], Floats]:
     return preferences
 
 
-def _read_card(folder: Path) -> TeamCard:
-    path = folder / TEAM_FILE
-    if not path.exists() and (folder / RUN_FILE).exists():
-        raise LonggameError(
-            f"{folder}: holds no finished Pendragon team; if its training was cut short, run: "
-            f"longgame pendragon train --out {folder} --resume"
-        )
-    return read_model(TeamCard, TEAM_FORMAT, path)
-
-
 def _other_party(team: str, trained: Level, wanted: Level, source: LevelLike | None) -> str:
     learnt, asked = (", ".join(hero.name for hero in level.party) for level in (trained, wanted))
     place = wanted.name if isinstance(source, Level) else source
     difference = "defines them otherwise" if learnt == asked else f"has {asked}"
     return (
         f"{place}: {team} learnt to play {learnt}, but this level {difference}; train a team for "
-        f"it with: longgame pendragon train --level {place} --out RUN"
+        f"it with: longgame pendragon train --level {as_argument(place)} --out RUN"
     )

@@ -10,19 +10,12 @@ from longgame.core.compiling import announce_compiling
 from longgame.core.errors import LonggameError, require_train_extra
 from longgame.core.files import Format
 from longgame.core.folders import claim_folder
-from longgame.core.sampling import check_games, check_seed
-from longgame.core.terminal import note
+from longgame.core.sampling import MAX_TRAINING_GAMES, Games, Seed, check_games, check_seed
 from longgame.pendragon.game.batch import Battles
 from longgame.pendragon.game.level_files import LevelLike, load_level
 from longgame.pendragon.game.levels import NAMED_LEVELS, Level
 from longgame.pendragon.teams import TEAM_FORMAT, TeamCard
-from longgame.rl.runs import (
-    RUN_FILE,
-    TEAM_FILE,
-    read_model,
-    require_resume_flag,
-    require_same_options,
-)
+from longgame.rl.runs import TEAM_FILE, begin_run, is_finished, require_same_options
 
 RecipeName = Literal["best", "article"]
 
@@ -35,8 +28,8 @@ class RunSettings(BaseModel):
 
     recipe: RecipeName
     level: Level | None
-    seed: int
-    games: int
+    seed: Seed
+    games: Games
 
 
 def train(
@@ -62,29 +55,21 @@ def train(
     require_train_extra("longgame pendragon train")
     if recipe is not None and recipe not in DEFAULT_GAMES:
         raise LonggameError(f"there is no recipe '{recipe}'; use best or article")
-    if seed is not None:
-        check_seed(seed)
-    if games is not None:
-        check_games(games)
+    recipe_name = recipe or "best"
+    games_asked = DEFAULT_GAMES[recipe_name] if games is None else games
+    check_games(games_asked, MAX_TRAINING_GAMES)
+    check_seed(seed or 0)
     chosen = None if level is None else _spelt_out(load_level(level))
-    asked = {"recipe": recipe, "level": chosen, "seed": seed, "games": games}
-    asked = {name: value for name, value in asked.items() if value is not None}
+    asked = RunSettings.model_validate(
+        {"recipe": recipe_name, "level": chosen, "seed": seed or 0, "games": games_asked}
+    )
 
     folder = Path(out)
     with claim_folder(folder, "pendragon-run"):
-        if (folder / RUN_FILE).exists():
-            require_resume_flag(folder, resume=resume)
-            settings = read_model(RunSettings, RUN_FORMAT, folder / RUN_FILE)
-            require_same_options(folder, settings, asked)
-        else:
-            defaults = {"recipe": "best", "level": None, "seed": 0}
-            settings = RunSettings.model_validate(
-                {**defaults, "games": DEFAULT_GAMES[recipe or "best"], **asked}
-            )
-            RUN_FORMAT.write(folder / RUN_FILE, settings.model_dump(mode="json"))
-        if (folder / TEAM_FILE).exists():
-            note(f"{folder} is already finished.")
-        else:
+        settings = begin_run(folder, RUN_FORMAT, asked, resume=resume)
+        options = {"recipe": recipe, "level": chosen, "seed": seed, "games": games}
+        require_same_options(folder, settings, options)
+        if not is_finished(folder):
             _run(folder, settings)
     return folder
 

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from longgame.core.errors import LonggameError
-from longgame.rl.interface import OVER, AgentSpec, BatchEnv, Floats, Mask
+from longgame.rl.interface import ONLY_GAME, OVER, AgentSpec, BatchEnv, Floats, Mask
 
-ONLY_GAME = np.zeros(1, np.int64)
 # No game's features go beyond this.
 _FEATURE_BOUND = 100.0
 

@@ -8,7 +8,7 @@ from torch import nn
 
 from longgame.core.onnx_export import export_onnx
 from longgame.core.terminal import note
-from longgame.rl.exported import checksum
+from longgame.rl.exported import checksum, network_path
 from longgame.rl.interface import AgentSpec, Observation
 
 
@@ -30,7 +30,7 @@ def export_team(
     note("Exporting the agents.")
     checksums = []
     for spec, network in zip(agents, networks, strict=True):
-        path = folder / f"{spec.name}.onnx"
+        path = network_path(folder, spec)
         export_network(network, spec, path)
         checksums.append(checksum(path))
     return checksums

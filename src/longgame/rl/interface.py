@@ -17,6 +17,8 @@ Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 OVER = -1
+ONLY_GAME = np.zeros(1, np.int64)
+"""The `games` of a batch of one."""
 
 
 @dataclass(frozen=True)

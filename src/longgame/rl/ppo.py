@@ -55,6 +55,16 @@ def clipped_loss(ratios: Tensor, advantage: Tensor, clip: float) -> Tensor:
     return -torch.minimum(ratios * advantage, ratios.clamp(1 - clip, 1 + clip) * advantage).mean()
 
 
+def log_chances(
+    network: nn.Module, observation: Observation, actions: Indices
+) -> tuple[Tensor, Tensor]:
+    """The actions' log-probabilities, and the policy's entropies."""
+    features, action_features, mask = tensors(observation)
+    log_policy = log_probabilities(network(features, action_features, mask), mask)
+    chosen = log_policy.gather(1, torch.from_numpy(actions)[:, None])[:, 0]
+    return chosen, -(log_policy.exp() * log_policy).sum(dim=1)
+
+
 class PPO(Agent):
     """An agent whose network gives logits."""
 
@@ -74,11 +84,8 @@ class PPO(Agent):
         self, observation: Observation, actions: Indices
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The actions' log-probabilities, the policy's entropies and the critic's values."""
-        features, action_features, mask = tensors(observation)
-        log_policy = log_probabilities(self.network(features, action_features, mask), mask)
-        chosen = log_policy.gather(1, torch.from_numpy(actions)[:, None])[:, 0]
-        entropy = -(log_policy.exp() * log_policy).sum(dim=1)
-        return chosen, entropy, self.critic(features)[:, 0]
+        chosen, entropy = log_chances(self.network, observation, actions)
+        return chosen, entropy, self.critic(torch.from_numpy(observation.features))[:, 0]
 
     def learn(self, decisions: Decisions, rng: np.random.Generator, progress: float) -> Metrics:
         settings = self.settings

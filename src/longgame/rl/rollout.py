@@ -38,6 +38,12 @@ def steps(env: BatchEnv, policies: Sequence[Policy], rng: np.random.Generator) -
         yield Step(agent, games, observation, actions, env.step(agent, games, actions))
 
 
+def play_out(env: BatchEnv, policies: Sequence[Policy], rng: np.random.Generator) -> None:
+    """Play the games in `env` to their ends, for their results alone."""
+    for _ in steps(env, policies, rng):
+        pass
+
+
 @dataclass(frozen=True)
 class Decisions:
     """One agent's decisions in a batch of finished games, earlier ones first."""

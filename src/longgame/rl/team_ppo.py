@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from longgame.rl import policies
-from longgame.rl.interface import BatchEnv, Floats, Indices, Observation
+from longgame.rl.interface import BatchEnv, Floats, Observation
 from longgame.rl.learner import Learner, Metrics, check_settings, minibatches
-from longgame.rl.networks import log_probabilities, mlp, scorer, tensors
-from longgame.rl.ppo import advantages, clipped_loss
+from longgame.rl.networks import mlp, scorer
+from longgame.rl.ppo import advantages, clipped_loss, log_chances
 from longgame.rl.rollout import Decisions, Step, link, steps
 from longgame.rl.soap import Soap
 
@@ -85,13 +85,6 @@ class Actor(Learner):
         self.network = network
         self.optimizer = Soap(self.parameters())
 
-    def _evaluate(self, observation: Observation, actions: Indices) -> tuple[Tensor, Tensor]:
-        """The actions' log-probabilities, and the policy's entropies."""
-        features, action_features, mask = tensors(observation)
-        log_policy = log_probabilities(self.network(features, action_features, mask), mask)
-        chosen = log_policy.gather(1, torch.from_numpy(actions)[:, None])[:, 0]
-        return chosen, -(log_policy.exp() * log_policy).sum(dim=1)
-
     def improve(
         self, own: Sequence[Step], advantage: Floats, rng: np.random.Generator, progress: float
     ) -> Metrics:
@@ -100,10 +93,10 @@ class Actor(Learner):
         observation = Observation.join([step.observation for step in own])
         actions = np.concatenate([step.actions for step in own])
         with torch.no_grad():  # the weights are still those that played
-            played, entropy = self._evaluate(observation, actions)
+            played, entropy = log_chances(self.network, observation, actions)
         divergences = []
         for rows in minibatches(len(actions), settings.batch_size, settings.epochs, rng):
-            chosen, spread = self._evaluate(observation.take(rows), actions[rows])
+            chosen, spread = log_chances(self.network, observation.take(rows), actions[rows])
             log_ratios = chosen - played[rows]
             ratios = log_ratios.exp()
             loss = clipped_loss(ratios, torch.from_numpy(advantage[rows]), settings.clip)

@@ -3,7 +3,6 @@
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ from longgame.rl.interface import BatchEnv, Policy
 from longgame.rl.learner import Agent, Learner, Metrics
 from longgame.rl.networks import reproducible
 from longgame.rl.rollout import collect
+from longgame.rl.runs import CHECKPOINT_FOLDER
 
 CHECKPOINT_SECONDS = 10.0
 
@@ -95,11 +95,13 @@ def fit(stage: Stage, seed: int, folder: Path, *, quiet: bool = False) -> list[M
 
     Returns one row of metrics for each iteration.
     """
-    checkpoint = folder / "checkpoints" / f"{stage.name}.safetensors"
+    checkpoint = folder / CHECKPOINT_FOLDER / f"{stage.name}.safetensors"
     curves = load_checkpoint(checkpoint, stage.learners) if checkpoint.exists() else []
     if 0 < len(curves) < stage.iterations and not quiet:
         note(f"Resuming {stage.name} after iteration {len(curves)} of {stage.iterations}.")
-    with closing(CurveLog(folder / "curves", stage.name)) as log, progress_bar() as bar:
+    log = CurveLog(folder / "curves", stage.name)
+    log.update(curves)
+    with progress_bar() as bar:
         task = bar.add_task(f"Training {stage.name}", total=stage.iterations, completed=len(curves))
         saved_at = time.monotonic()
         for metrics in iterations(stage, seed, len(curves)):
@@ -111,5 +113,4 @@ def fit(stage: Stage, seed: int, folder: Path, *, quiet: bool = False) -> list[M
                 saved_at = time.monotonic()
             if not quiet and bar.disable and len(curves) % max(1, stage.iterations // 10) == 0:
                 note(f"Training {stage.name}: iteration {len(curves)} of {stage.iterations}")
-        log.update(curves)
     return curves

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from longgame.core.errors import LonggameError
 from longgame.fgo.agents.decisions import Game
 from longgame.fgo.agents.views import ADVICE, View
 from longgame.fgo.battle.luck import Dice
 from longgame.fgo.battle.state import Matchup
 from longgame.fgo.battle.support import require_everything
+from longgame.fgo.gamedata.layout import reading
 from longgame.rl.interface import OVER, AgentSpec, Floats, Indices, Observation
 from longgame.rl.policies import best_legal
 
@@ -17,9 +19,10 @@ class Battles:
     """With `recording`, each game's battle keeps its events."""
 
     def __init__(self, matchup: Matchup, *, recording: bool = False) -> None:
-        require_everything(matchup)
+        with reading(matchup.data_folder):
+            require_everything(matchup)
+            self.view = View(matchup)
         self.matchup = matchup
-        self.view = View(matchup)
         self.games: list[Game] = []
         self._recording = recording
 
@@ -28,10 +31,11 @@ class Battles:
         return self.view.agents
 
     def reset(self, games: int, rng: np.random.Generator) -> None:
-        self.games = [
-            Game(self.matchup, Dice(seed), [] if self._recording else None)
-            for seed in rng.integers(2**63, size=games).tolist()
-        ]
+        seeds = rng.integers(2**63, size=games).tolist()
+        with reading(self.matchup.data_folder):
+            self.games = [
+                Game(self.matchup, Dice(seed), [] if self._recording else None) for seed in seeds
+            ]
 
     def to_act(self) -> Indices:
         return np.array([game.agent for game in self.games], np.int64)
@@ -41,19 +45,23 @@ class Battles:
         features = np.zeros((len(games), spec.features), np.float32)
         action_features = np.zeros((len(games), spec.actions, spec.action_features), np.float32)
         mask = np.zeros((len(games), spec.actions), np.bool_)
-        for row, index in enumerate(games.tolist()):
-            game = self.games[index]
-            self.view.fill(game, features[row], action_features[row])
-            mask[row, game.options] = True
+        observed = [self.games[index] for index in games.tolist()]
+        with reading(self.matchup.data_folder):
+            for row, game in enumerate(observed):
+                self.view.fill(game, features[row], action_features[row])
+                mask[row, game.options] = True
         return Observation(features, action_features, mask)
 
     def step(self, agent: int, games: Indices, actions: Indices) -> Floats:
+        if actions.shape != games.shape:
+            raise LonggameError(f"{self.agents[agent].name} needs one action in each game")
         rewards = np.zeros((len(games), len(self.agents)), np.float32)
-        for row, (index, action) in enumerate(zip(games.tolist(), actions.tolist(), strict=True)):
-            game = self.games[index]
-            game.decide(action)
-            if game.agent == OVER:
-                rewards[row] = game.reward()
+        played = [self.games[index] for index in games.tolist()]
+        with reading(self.matchup.data_folder):
+            for row, (game, action) in enumerate(zip(played, actions.tolist(), strict=True)):
+                game.decide(action)
+                if game.agent == OVER:
+                    rewards[row] = game.reward()
         return rewards
 
 

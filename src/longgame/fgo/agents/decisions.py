@@ -155,6 +155,4 @@ def _aims(battle: Battle, use: SkillUse) -> list[AimedSkill]:
 
 
 def enemy_hp_left(battle: Battle) -> float:
-    """The share of the whole quest's."""
-    waves = [sum(enemy.hp for enemy in wave.enemies) for wave in battle.matchup.quest.waves]
-    return min((battle.wave_hp() + sum(waves[battle.wave :])) / sum(waves), 1.0)
+    return min(battle.quest_hp_left(), 1.0)

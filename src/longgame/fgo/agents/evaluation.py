@@ -10,8 +10,7 @@ import numpy as np
 
 from longgame.core.compiling import announce_compiling
 from longgame.core.page import check_page_path, write_page
-from longgame.core.sampling import check_games, check_seed, wilson
-from longgame.core.terminal import progress_bar
+from longgame.core.sampling import batch_sizes, check_games, check_seed, interval_text, wilson
 from longgame.fgo.agents.batch import Battles, greedy_player
 from longgame.fgo.agents.decisions import AGENT_NAMES, Game
 from longgame.fgo.agents.habits import Habits
@@ -19,7 +18,7 @@ from longgame.fgo.agents.run_folder import load_trained_team
 from longgame.fgo.gamedata.catalog import DataLike
 from longgame.rl import policies
 from longgame.rl.interface import Policy
-from longgame.rl.rollout import steps
+from longgame.rl.rollout import play_out
 
 _BATCH = 100
 
@@ -36,9 +35,8 @@ class Record:
     """Over all games, won or lost."""
 
     def __str__(self) -> str:
-        low, high = self.interval
         return (
-            f"wins {self.win_rate:6.1%} (95% interval {low:.1%} to {high:.1%}), "
+            f"wins {self.win_rate:6.1%} {interval_text(self.interval)}, "
             f"{self.mean_turns:.1f} turns on average"
         )
 
@@ -116,16 +114,12 @@ def measure(
     # Every player meets the same battles, however much chance its own choices use.
     dealing, choosing = np.random.default_rng(seed).spawn(2)
     wins = turns = 0
-    with progress_bar(enabled=games > _BATCH) as bar:
-        task = bar.add_task("Playing", total=games)
-        for played in range(0, games, _BATCH):
-            battles.reset(min(_BATCH, games - played), dealing)
-            for _ in steps(battles, players, choosing):
-                pass
-            for game in battles.games:
-                wins += game.won
-                turns += game.turns
-                if watch:
-                    watch(game)
-            bar.advance(task, len(battles.games))
+    for size in batch_sizes(games, _BATCH):
+        battles.reset(size, dealing)
+        play_out(battles, players, choosing)
+        for game in battles.games:
+            wins += game.won
+            turns += game.turns
+            if watch:
+                watch(game)
     return Record(games, wins / games, wilson(wins, games), turns / games)

@@ -12,7 +12,7 @@ import numpy as np
 from longgame.fgo.agents import outlook
 from longgame.fgo.agents.forecast import Attacks
 from longgame.fgo.battle.buffs import hp_rate
-from longgame.fgo.battle.np_damage import DAMAGE_FUNCTIONS
+from longgame.fgo.battle.np_damage import has_damaging_np
 from longgame.fgo.battle.skills import SkillUse, options_of, prompts_of, skills_of, unit_of
 from longgame.fgo.battle.state import FULL_GAUGE, Battle, Unit
 from longgame.fgo.gamedata.records import Function, Skill
@@ -122,10 +122,10 @@ def _main_attacker(battle: Battle) -> Unit:
 
     def might(unit: Unit) -> float:
         fighter = unit.fighter
-        functions = fighter.np.by_overcharge[0] if fighter.np else ()
-        has_damaging_np = any(function.type in DAMAGE_FUNCTIONS for function in functions)
         classes = (fighter.class_id, toughest.fighter.class_id if toughest else 0)
-        return fighter.attack * relations.get(classes, 1000) * (3 if has_damaging_np else 1)
+        return (
+            fighter.attack * relations.get(classes, 1000) * (3 if has_damaging_np(fighter) else 1)
+        )
 
     return max(battle.side(enemy=False), key=might)
 

@@ -8,8 +8,8 @@ from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from longgame.core.compiling import kernel
 from longgame.rl.interface import Floats, Mask
 
 # The cards on offer: the hand's five, then the NP of each front slot. Extra attacks follow them.
@@ -68,7 +68,7 @@ NP_OF = 27
 COLUMNS = 33
 
 
-@njit(cache=True)
+@kernel()
 def _chain(cards: Any, picks: Any) -> int:
     first, second, third = cards[picks[0]], cards[picks[1]], cards[picks[2]]
     if not (first.acts and second.acts and third.acts):
@@ -80,7 +80,7 @@ def _chain(cards: Any, picks: Any) -> int:
     return NO_CHAIN
 
 
-@njit(cache=True)
+@kernel()
 def _next_target(slots: Any, dealt: Any, target: int) -> int:
     """The same enemy while it lives, then the first that does; -1 if none is left."""
     if dealt[target] < slots[target].enemy_hp:
@@ -91,7 +91,7 @@ def _next_target(slots: Any, dealt: Any, target: int) -> int:
     return -1
 
 
-@njit(cache=True)
+@kernel()
 def _fire(card: Any, slots: Any, target: int, dealt: Any, out: Any) -> None:
     member = slots[card.slot].member
     for enemy in range(3):
@@ -103,7 +103,7 @@ def _fire(card: Any, slots: Any, target: int, dealt: Any, out: Any) -> None:
     out[DAMAGING_NPS if card.crit_factor[target] else SUPPORT_NPS] += 1
 
 
-@njit(cache=True)
+@kernel()
 def _hit(
     card: Any, position: int, lead: int, chain: int, target: int, member: int, out: Any
 ) -> float:
@@ -126,8 +126,8 @@ def _hit(
     return float(damage)
 
 
-@njit(cache=True)
-def _play(cards: Any, slots: Any, picks: Any, target: int, dealt: Any, out: Any) -> None:
+@kernel()
+def _play(cards: Any, slots: Any, picks: Any, target: Any, dealt: Any, out: Any) -> None:
     chain, first = _chain(cards, picks), cards[picks[0]]
     is_brave = first.acts and first.slot == cards[picks[1]].slot == cards[picks[2]].slot
     out[BRAVE], out[LEAD + first.colour] = is_brave, 1
@@ -153,7 +153,7 @@ def _play(cards: Any, slots: Any, picks: Any, target: int, dealt: Any, out: Any)
             dealt[target] += _hit(card, position, first.colour, chain, target, member, out)
 
 
-@njit(cache=True)
+@kernel()
 def _sum_up(slots: Any, dealt: Any, out: Any) -> None:
     out[CLEARS] = 1
     for enemy in range(3):
@@ -176,7 +176,7 @@ def _sum_up(slots: Any, dealt: Any, out: Any) -> None:
             out[NPS_READIED] += before < 1 and before + gained >= 0.99
 
 
-@njit(cache=True)
+@kernel()
 def fill_outlooks(cards: Any, slots: Any, sets: Any, legal: Mask, outlooks: Floats) -> None:
     """`sets` is [set, card], `legal` is [target], and `outlooks` [target, set, order, column]."""
     dealt, picks = np.zeros(3), np.zeros(3, np.int64)

@@ -8,15 +8,16 @@ from pydantic import BaseModel
 
 from longgame.core.errors import LonggameError
 from longgame.core.files import Format
+from longgame.core.sampling import Games, Seed
 from longgame.core.terminal import warn
-from longgame.fgo.agents.decisions import AGENT_NAMES
+from longgame.fgo.agents.batch import Battles
 from longgame.fgo.battle.state import Matchup
 from longgame.fgo.battle.team_files import Team, load_matchup
 from longgame.fgo.gamedata.catalog import DataLike
 from longgame.rl import policies
-from longgame.rl.exported import load_scorer
+from longgame.rl.exported import load_scorers
 from longgame.rl.interface import Policy
-from longgame.rl.runs import RUN_FILE, TEAM_FILE, read_model
+from longgame.rl.runs import RUN_FILE, TEAM_FILE, require_finished
 
 RUN_FORMAT = Format("Fate/Grand Order run", 1)
 TEAM_FORMAT = Format("Fate/Grand Order team", 1)
@@ -28,8 +29,8 @@ class RunSettings(BaseModel):
     team: Team
     """With ids for names, since newer data can make a name ambiguous."""
     quest: str
-    seed: int
-    games: int
+    seed: Seed
+    games: Games
     data: Path | None
     """The folder that `--data` named."""
     waves: int
@@ -59,12 +60,9 @@ def fingerprint(matchup: Matchup) -> str:
 
 
 def load_trained_team(folder: Path, data: DataLike) -> TrainedTeam:
-    settings = read_model(RunSettings, RUN_FORMAT, folder / RUN_FILE)
-    if not (folder / TEAM_FILE).exists():
-        raise LonggameError(
-            f"{folder}: its training was cut short; run the same train command with --resume"
-        )
-    card = read_model(TeamCard, TEAM_FORMAT, folder / TEAM_FILE)
+    settings = RUN_FORMAT.read_as(folder / RUN_FILE, RunSettings)
+    require_finished(folder)
+    card = TEAM_FORMAT.read_as(folder / TEAM_FILE, TeamCard)
     if data is None and settings.data and settings.data.is_dir():
         data = settings.data
     matchup = load_matchup(settings.team, settings.quest, data)
@@ -75,8 +73,5 @@ def load_trained_team(folder: Path, data: DataLike) -> TrainedTeam:
         )
     if fingerprint(matchup) != settings.fingerprint:
         warn(f"{folder}: was trained on other data for these servants or enemies")
-    scorers = [
-        load_scorer(folder / f"{agent}.onnx", checksum)
-        for agent, checksum in zip(AGENT_NAMES, card.checksums, strict=True)
-    ]
+    scorers = load_scorers(folder, Battles(matchup).agents, card.checksums)
     return TrainedTeam(matchup, list(map(policies.greedy, scorers)))

@@ -6,8 +6,7 @@ from pathlib import Path
 from longgame.core.compiling import announce_compiling
 from longgame.core.errors import LonggameError, require_train_extra
 from longgame.core.folders import claim_folder
-from longgame.core.sampling import check_games, check_seed
-from longgame.core.terminal import note
+from longgame.core.sampling import MAX_TRAINING_GAMES, check_games, check_seed
 from longgame.fgo.agents.batch import Battles, greedy_player
 from longgame.fgo.agents.evaluation import measure
 from longgame.fgo.agents.run_folder import (
@@ -19,13 +18,7 @@ from longgame.fgo.agents.run_folder import (
 )
 from longgame.fgo.battle.team_files import TeamLike, load_matchup, load_team, with_ids
 from longgame.fgo.gamedata.catalog import DataLike, load_data
-from longgame.rl.runs import (
-    RUN_FILE,
-    TEAM_FILE,
-    read_model,
-    require_resume_flag,
-    require_same_options,
-)
+from longgame.rl.runs import TEAM_FILE, begin_run, is_finished, require_same_options
 
 # A default run plays about this many turns, so it takes about as long for any team.
 _DEFAULT_TURNS = 150_000
@@ -56,13 +49,13 @@ def train(
     """
     require_train_extra("longgame fgo train")
     check_seed(seed or 0)
-    check_games(1 if games is None else games)
+    check_games(1 if games is None else games, MAX_TRAINING_GAMES)
     opened = load_data(data)
     matchup = load_matchup(team, quest, opened)
     battles = Battles(matchup)
     folder = Path(out)
     with claim_folder(folder, "fgo-run"), announce_compiling("the card forecast"):
-        settings = RunSettings(
+        asked = RunSettings(
             team=with_ids(load_team(team), opened),
             quest=f"{matchup.quest.id}/{matchup.quest.phase}",
             seed=seed or 0,
@@ -71,14 +64,10 @@ def train(
             waves=len(matchup.quest.waves),
             fingerprint=fingerprint(matchup),
         )
-        if (folder / RUN_FILE).exists():
-            require_resume_flag(folder, resume=resume)
-            settings = _resumed(folder, settings, {"seed": seed, "games": games})
-        else:
-            RUN_FORMAT.write(folder / RUN_FILE, settings.model_dump(mode="json"))
-        if (folder / TEAM_FILE).exists():
-            note(f"{folder} is already finished.")
-        else:
+        settings = begin_run(folder, RUN_FORMAT, asked, resume=resume)
+        _require_same_matchup(folder, settings, asked)
+        require_same_options(folder, settings, {"seed": seed, "games": games})
+        if not is_finished(folder):
             _run(folder, settings, battles)
     return folder
 
@@ -88,16 +77,12 @@ def _default_games(battles: Battles) -> int:
     return min(int(round(_DEFAULT_TURNS / trial.mean_turns, -2)), _MOST_DEFAULT_GAMES)
 
 
-def _resumed(folder: Path, asked: RunSettings, options: dict[str, int | None]) -> RunSettings:
-    began = read_model(RunSettings, RUN_FORMAT, folder / RUN_FILE)
+def _require_same_matchup(folder: Path, began: RunSettings, asked: RunSettings) -> None:
     for field, words in (("team", "team"), ("quest", "quest"), ("fingerprint", "set of data")):
         if getattr(asked, field) != getattr(began, field):
             raise LonggameError(
                 f"{folder}: this run began with another {words}; give the same, or a new folder"
             )
-    given = {name: value for name, value in options.items() if value is not None}
-    require_same_options(folder, began, given)
-    return began
 
 
 def _run(folder: Path, settings: RunSettings, battles: Battles) -> None:

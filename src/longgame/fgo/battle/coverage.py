@@ -62,7 +62,8 @@ class Coverage:
 def coverage(data: DataLike = None) -> Coverage:
     """Try every servant's skills and NP, every craft essence and mystic code, and every quest."""
     data = load_data(data)
-    trials = _Trials(data)
+    with reading(data.folder):
+        trials = _Trials(data)
     tries: dict[str, Callable[[Entry], None]] = {
         "servant": trials.servant,
         "craft essence": trials.craft_essence,
@@ -133,7 +134,7 @@ def _working_matchup(data: GameData) -> Matchup:
         try:
             team = (build_servant(data, Member(name=str(servant.id))),) * _TEAM_SIZE
             waves = build_quest(data, f"{quest.id}/{quest.number}")
-            matchup = Matchup(team, (), waves, data.constants, Rules())
+            matchup = Matchup(team, (), waves, data.constants, Rules(), data.folder)
             require_everything(matchup)
         except LonggameError:
             continue

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from longgame.fgo.battle.buffs import count_traits, hp_rate, own_traits
 from longgame.fgo.battle.state import Battle, Unit
 from longgame.fgo.battle.strikes import Blow, np_blow
-from longgame.fgo.gamedata.records import Function, NoblePhantasm
+from longgame.fgo.gamedata.records import Fighter, Function, NoblePhantasm
 
 _Adjustment = Callable[[Blow, Function, Battle, Unit, Unit], Blow]
 
@@ -67,6 +67,11 @@ DAMAGE_FUNCTIONS: dict[str, _Adjustment] = {
     "damageNpIndividualSum": _by_count,
     "damageNpHpratioLow": _by_low_hp,
 }
+
+
+def has_damaging_np(servant: Fighter) -> bool:
+    functions = servant.np.by_overcharge[0] if servant.np else ()
+    return any(function.type in DAMAGE_FUNCTIONS for function in functions)
 
 
 def blow_of(

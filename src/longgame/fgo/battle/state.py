@@ -6,11 +6,13 @@ that share the rest.
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from longgame.fgo.battle.events import Event
 from longgame.fgo.battle.luck import Dice
 from longgame.fgo.battle.rules import Rules
+from longgame.fgo.gamedata.records import SLOTS as SLOTS
 from longgame.fgo.gamedata.records import (
     BuffKind,
     Constants,
@@ -21,7 +23,6 @@ from longgame.fgo.gamedata.records import (
     Traits,
 )
 
-SLOTS = 3
 PARTY_SIZE = 6
 FULL_GAUGE = 10_000
 NEARLY_FULL_GAUGE = 9900
@@ -40,6 +41,8 @@ class Matchup:
     quest: Quest
     constants: Constants
     rules: Rules
+    data_folder: Path
+    """For `layout.reading`, since the rules meet a damaged record only when they use it."""
 
     def without_enemy_turns(self) -> "Matchup":
         return replace(self, rules=self.rules.model_copy(update={"enemy_actions": 0}))
@@ -217,6 +220,11 @@ class Battle:
     def wave_hp(self) -> int:
         """What is left of the wave, its queue included."""
         return sum(one.hp for one in self.side(enemy=True)) + sum(one.hp for one in self.queue)
+
+    def quest_hp_left(self) -> float:
+        """As a share of all the waves' HP. Buffs to the enemies' HP can take it above 1."""
+        waves = [sum(enemy.hp for enemy in wave.enemies) for wave in self.matchup.quest.waves]
+        return (self.wave_hp() + sum(waves[self.wave :])) / sum(waves)
 
     def gain_stars(self, amount: float) -> None:
         self.stars = min(max(self.stars + amount, 0), MAX_STARS)

@@ -68,6 +68,7 @@ _SCRIPTS = frozenset(
 )
 # Buff types that feed an action above in a way that the rules do not cover.
 _REFUSED_BUFFS = {"tdTypeChangeArts", "tdTypeChangeBuster", "tdTypeChangeQuick"}
+_MOST_REPEATED_HITS = 20
 
 
 class NotImplementedEffect(LonggameError):  # noqa: N818
@@ -86,6 +87,8 @@ def _function_gaps(function: Function, seen: set[Skill]) -> Iterator[str]:
     if buff := function.buff:
         if ACTIONS.isdisjoint(buff.actions) or buff.type in _REFUSED_BUFFS:
             yield buff.type
+        elif "multiattack" in buff.actions and function.value > _MOST_REPEATED_HITS:
+            yield f"{buff.type} of over {_MOST_REPEATED_HITS} hits"
     elif function.type in ("addState", "addStateShort"):
         yield f"{function.type} with no buff"
     yield from sorted(function.extras.keys() - EXTRAS - _ALWAYS_SO)

@@ -1,23 +1,15 @@
 """Reads a team file, and sets the team against a quest."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import BeforeValidator, Field
 
 from longgame.core.errors import LonggameError
-from longgame.core.user_files import (
-    first_fault,
-    parse_toml,
-    read_user_text,
-    rejected_value,
-    suggestion,
-)
+from longgame.core.user_files import TomlSchema, read_toml
 from longgame.fgo.battle.rules import Rules
 from longgame.fgo.battle.state import PARTY_SIZE, Matchup
 from longgame.fgo.gamedata.catalog import DataLike, GameData, load_data
@@ -37,23 +29,24 @@ class Team(Table):
 
 TeamLike = Team | str | os.PathLike[str]
 
-_TABLES: dict[str, type[BaseModel]] = {
-    "servant": Member,
-    "craft_essence": CraftEssence,
-    "mystic_code": MysticCode,
-    "rules": Rules,
-}
-_SHAPES = {
-    "servant": f"write 1 to {PARTY_SIZE} servants, each under its own [[servant]] line",
-    "skills": "list three levels, as in skills = [10, 9, 10]",
-    "append_skills": "list up to five levels, as in append_skills = [0, 10, 1]",
-    "paw_prints": "list five bonuses, as in paw_prints = [0, 0, 0, 500, 500]",
-    "skill_ids": "list three ids, with 0 for the newest version",
-    "np_colour_buttons": "list quick, arts and buster once each",
-    "rules": "write them under one [rules] line",
-}
-_SHAPE_ERRORS = {"tuple_type", "too_short", "too_long", "model_type", "missing", "value_error"}
-_STRING_COMMENT_OR_REST = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)|[^"'#]+""")
+_SCHEMA = TomlSchema(
+    Team,
+    tables={
+        "servant": Member,
+        "craft_essence": CraftEssence,
+        "mystic_code": MysticCode,
+        "rules": Rules,
+    },
+    shapes={
+        "servant": f"write 1 to {PARTY_SIZE} servants, each under its own [[servant]] line",
+        "skills": "list three levels, as in skills = [10, 9, 10]",
+        "append_skills": "list up to five levels, as in append_skills = [0, 10, 1]",
+        "paw_prints": "list five bonuses, as in paw_prints = [0, 0, 0, 500, 500]",
+        "skill_ids": "list three ids, with 0 for the newest version",
+        "np_colour_buttons": "list quick, arts and buster once each",
+        "rules": "write the rules under one [rules] line",
+    },
+)
 
 
 def load_team(team: TeamLike) -> Team:
@@ -61,14 +54,7 @@ def load_team(team: TeamLike) -> Team:
     if isinstance(team, Team):
         return team
     path = Path(team)
-    # TOML minds the kind of a space and the case of keys and of `true`, and people do not.
-    text = re.sub("[\u00a0\u3000]", " ", read_user_text(path, "team file"))
-    text = _STRING_COMMENT_OR_REST.sub(lambda part: part[1] or part[0].lower(), text)
-    table = parse_toml(text, path, 'write names in straight quotes, as in name = "Arash"')
-    try:
-        return Team.model_validate(table)
-    except ValidationError as error:
-        raise LonggameError(f"{path}: {_explain(first_fault(error))}") from None
+    return _SCHEMA.check(read_toml(path, "team file"), path)
 
 
 def load_matchup(team: TeamLike, quest: str | int, data: DataLike = None) -> Matchup:
@@ -83,7 +69,7 @@ def load_matchup(team: TeamLike, quest: str | int, data: DataLike = None) -> Mat
         master_skills = build_mystic_code(data, team.mystic_code) if team.mystic_code else ()
     with reading(data.folder):
         waves = build_quest(data, quest)
-    return Matchup(tuple(servants), master_skills, waves, data.constants, team.rules)
+    return Matchup(tuple(servants), master_skills, waves, data.constants, team.rules, data.folder)
 
 
 def with_ids(team: Team, data: GameData) -> Team:
@@ -108,38 +94,3 @@ def _at(place: str) -> Iterator[None]:
         yield
     except LonggameError as error:
         raise LonggameError(f"{place}: {error}") from None
-
-
-def _explain(fault: ErrorDetails) -> str:
-    location, kind = fault["loc"], fault["type"]
-    keys = [part for part in location if isinstance(part, str)]
-    if kind == "extra_forbidden":
-        return _place(location[:-1]) + _unknown_key(keys)
-    if kind in _SHAPE_ERRORS and keys[-1] in _SHAPES:
-        return _place(location[: location.index(keys[-1]) + 1]) + _SHAPES[keys[-1]]
-    if kind == "missing":
-        return f"{_place(location[:-1])}the key '{keys[-1]}' is missing; add it"
-    return _place(location) + rejected_value(fault)
-
-
-def _unknown_key(keys: list[str]) -> str:
-    *tables, key = keys
-    if tables and key in Team.model_fields:  # TOML gives a key to the last table above it
-        return f"the key '{key}' belongs above the first [[servant]]; move it to the top"
-    if not tables and key in Member.model_fields:
-        return f"the key '{key}' belongs to a servant; put a [[servant]] line above it"
-    known = (_TABLES[tables[-1]] if tables else Team).model_fields
-    return f"unknown key '{key}'; {suggestion(key, known)}"
-
-
-def _place(location: Sequence[int | str]) -> str:
-    """("servant", 1, "skills", 2) as "servant 2, skills, entry 3: "."""
-    words: list[str] = []
-    for part in location:
-        if isinstance(part, str):
-            words.append(part)
-        elif words[-1] == "servant":
-            words[-1] += f" {part + 1}"
-        else:
-            words.append(f"entry {part + 1}")
-    return f"{', '.join(words)}: " if words else ""

@@ -1,25 +1,56 @@
 """Where downloaded data and indexes live."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from longgame.core.cache import cache_root
 from longgame.core.errors import LonggameError
-from longgame.core.files import Format
+from longgame.core.files import Format, NewerFormatError
 
 POINTER_FORMAT = Format("Fate/Grand Order data pointer", 1)
-POINTER_FILE = "current.json"
+
+
+@dataclass(frozen=True)
+class _Pointer:
+    set: str
 
 
 def cache_folder() -> Path:
     return cache_root() / "fgo"
 
 
+def sets_folder() -> Path:
+    return cache_folder() / "sets"
+
+
+def _pointer_path() -> Path:
+    return cache_folder() / "current.json"
+
+
+def current_set() -> Path | None:
+    """The set that `update` last finished; None if there is none, or its pointer is damaged."""
+    try:
+        name = POINTER_FORMAT.read_as(_pointer_path(), _Pointer).set
+    except NewerFormatError:
+        raise
+    except LonggameError:
+        return None
+    return next((folder for folder in stored_sets() if folder.name == name), None)
+
+
+def stored_sets() -> list[Path]:
+    """The current set, and any that an update has yet to finish or to remove."""
+    return [folder for folder in sets_folder().glob("set-*") if folder.is_dir()]
+
+
+def make_current(folder: Path, published: str) -> None:
+    POINTER_FORMAT.write(_pointer_path(), {"set": folder.name, "published": published})
+
+
 def downloaded_folder() -> Path:
-    """The set that `update` last finished."""
-    pointer = cache_folder() / POINTER_FILE
-    if not pointer.exists():
-        raise LonggameError(
-            f"{cache_folder()}: holds no game data yet; run 'longgame fgo update', or name a "
-            "folder with --data"
-        )
-    return cache_folder() / "sets" / str(POINTER_FORMAT.read(pointer)["set"])
+    if folder := current_set():
+        return folder
+    raise LonggameError(
+        f"{cache_folder()}: holds no whole set of game data; run 'longgame fgo update', or name a "
+        "folder with --data"
+    )

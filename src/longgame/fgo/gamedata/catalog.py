@@ -11,6 +11,7 @@ from longgame.fgo.gamedata.abilities import Abilities
 from longgame.fgo.gamedata.cache import downloaded_folder
 from longgame.fgo.gamedata.constants import read_constants
 from longgame.fgo.gamedata.index import Index
+from longgame.fgo.gamedata.layout import reading
 from longgame.fgo.gamedata.names import Entry
 
 # What can be looked up, and the table that holds it.
@@ -33,9 +34,10 @@ class GameData:
         self.folder = folder
         index = Index(folder)
         self.fetch = cache(index.get)
-        self.entries = cache(index.entries)
+        self.entries = cache(lambda kind: index.entries(KINDS[kind]))
         self._by_id = cache(lambda kind: {str(one.id): one for one in self.entries(kind)})
-        self.constants = read_constants(index.get("constants", ""))
+        with reading(folder):
+            self.constants = read_constants(index.get("constants", ""))
         self.abilities = Abilities(self.fetch, self.english, self.constants)
 
     def english(self, table: str, japanese: str) -> str:

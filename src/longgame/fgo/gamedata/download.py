@@ -1,14 +1,14 @@
 """Downloads the game's data into the user's cache.
 
-Each set has a folder of its own, and one small file names the current set. Replacing that file is
-the only step that changes what other commands see.
+Each set has a folder of its own, named after its list of files, and one small file names the
+current set. Replacing that file is the only step that changes what other commands see. An update
+that fails leaves its whole files in the new folder, where the next one finds them.
 """
 
 import hashlib
 import re
 import shutil
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from http.client import HTTPException
@@ -19,16 +19,16 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from longgame.core.errors import LonggameError
+from longgame.core.files import PARTIAL_SUFFIX, atomic_path
 from longgame.core.terminal import note, progress_bar
-from longgame.fgo.gamedata.cache import POINTER_FILE, POINTER_FORMAT, cache_folder
+from longgame.fgo.gamedata import cache
 from longgame.fgo.gamedata.catalog import GameData
-from longgame.fgo.gamedata.index import check_data
-from longgame.fgo.gamedata.layout import NEEDED_KEYS, is_slice
+from longgame.fgo.gamedata.layout import NEEDED_KEYS, check_sizes, is_slice
 
 DEFAULT_ADDRESS = "https://data.chaldea.center/"
 _ESSENTIAL_KEYS = {"constData", "servants", "baseSkills", "baseTds", "baseFunctions", "questPhases"}
 _TIMEOUT_SECONDS = 30
-_MAX_BYTES = 200_000_000
+_MAX_LISTING_BYTES = 1_000_000
 _CHUNK_BYTES = 1 << 16
 _KEPT = "your data is as it was"
 
@@ -36,7 +36,7 @@ _KEPT = "your data is as it was"
 class _File(BaseModel):
     key: str
     filename: str
-    size: int = Field(ge=0, le=_MAX_BYTES)
+    size: int = Field(ge=0)
     hash: str = Field(min_length=6)
 
     def is_whole(self, content: bytes) -> bool:
@@ -51,6 +51,8 @@ class _Listing(BaseModel):
 
 @dataclass(frozen=True)
 class Update:
+    """Where the data now is, when its source published it, and how many files were fetched."""
+
     folder: Path
     published: str
     downloaded_files: int
@@ -58,61 +60,84 @@ class Update:
 
 def update(address: str = DEFAULT_ADDRESS) -> Update:
     """Bring the cached game data up to date. If anything fails, the old set stays whole."""
-    if not re.match("https?://", address):
+    if not re.match("https?://", address, re.IGNORECASE):
         raise LonggameError(f"{address}: not a web address; start it with https://")
     address = address.removesuffix("version.json").rstrip("/") + "/"
-    sets = cache_folder() / "sets"
-    sets.mkdir(parents=True, exist_ok=True)
+    folder = cache.cache_folder()
     try:
-        with FileLock(cache_folder() / "update.lock", timeout=0):
-            result = _update(address, sets)
+        cache.sets_folder().mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "update.lock", timeout=0):
+            return _update(address)
     except Timeout:
-        raise LonggameError(f"{sets}: another update is running; wait for it to finish") from None
-    GameData(result.folder)  # builds the index, so that the first battle starts at once
-    return result
+        raise LonggameError(f"{folder}: another update is running; wait for it to finish") from None
+    except OSError as error:
+        raise LonggameError(
+            f"{error.filename or folder}: {error.strerror or error}; {_KEPT}; check the folder's "
+            "rights and free space, or name another cache with LONGGAME_CACHE"
+        ) from None
 
 
-def _update(address: str, sets: Path) -> Update:
+def _update(address: str) -> Update:
+    current = cache.current_set()
     published, files = _read_listing(address + "version.json")
-    earlier = [folder for folder in sets.iterdir() if folder.is_dir()]
-    fresh = Path(tempfile.mkdtemp(prefix="set-", dir=sets))
-    try:
-        wanted = [file for file in files if not _reuse(file, earlier, fresh)]
-        _download(address, wanted, fresh)
-        _check(address, fresh)
-    except BaseException:
-        shutil.rmtree(fresh, ignore_errors=True)
-        raise
-    POINTER_FORMAT.write(cache_folder() / POINTER_FILE, {"set": fresh.name, "published": published})
-    for folder in earlier:
-        shutil.rmtree(folder, ignore_errors=True)
+    fresh = cache.sets_folder() / _set_name(files)
+    fresh.mkdir(exist_ok=True)
+    for abandoned in cache.cache_folder().rglob(f".*.json.*{PARTIAL_SUFFIX}"):
+        abandoned.unlink()
+
+    earlier = [folder for folder in cache.stored_sets() if folder != fresh]
+    wanted = [file for file in files if not _reuse(file, earlier, fresh)]
+    _remove_sets(keeping=(current, fresh))
+    _download(address, wanted, fresh)
+    _check(address, fresh)
+    cache.make_current(fresh, published)
+    _remove_sets(keeping=(fresh,))
     return Update(fresh, published, len(wanted))
+
+
+def _set_name(files: list[_File]) -> str:
+    facts = [(file.filename, file.size, file.hash) for file in files]
+    return f"set-{hashlib.sha256(repr(facts).encode()).hexdigest()[:12]}"
+
+
+def _remove_sets(keeping: Collection[Path | None]) -> None:
+    for folder in cache.stored_sets():
+        if folder not in keeping:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _read_listing(url: str) -> tuple[str, list[_File]]:
     try:
-        listing = _Listing.model_validate_json(_fetch(url, 10_000_000, lambda _: None))
+        listing = _Listing.model_validate_json(_fetch(url, _MAX_LISTING_BYTES, lambda _: None))
     except ValidationError:
         raise LonggameError(f"{url}: not a list of data files; {_KEPT}; try again later") from None
-    needed = [file for file in listing.files.values() if file.key in NEEDED_KEYS]
+    by_name = {file.filename: file for file in listing.files.values() if file.key in NEEDED_KEYS}
+    needed = [by_name[name] for name in sorted(by_name)]
     for file in needed:
         if not is_slice(file.filename, file.key):
             raise LonggameError(
-                f"{url}: lists the unsafe file name '{file.filename}'; {_KEPT}; try again later"
+                f"{url}: lists the unsafe file name '{file.filename:.80}'; {_KEPT}; try later"
             )
     if absent := _ESSENTIAL_KEYS - {file.key for file in needed}:
         raise LonggameError(f"{url}: lists no {min(absent)} file; {_KEPT}; try again later")
+    check_sizes(url, {file.filename: file.size for file in needed}, f"{_KEPT}; upgrade longgame")
     return listing.utc, needed
 
 
 def _reuse(file: _File, earlier: list[Path], fresh: Path) -> bool:
-    """Copy the file from an earlier set, if it has not changed."""
-    for folder in earlier:
+    """Whether the file is in `fresh` already, or could be copied there from an earlier set."""
+    for folder in (fresh, *earlier):
         path = folder / file.filename
-        if path.is_file() and file.is_whole(path.read_bytes()):
-            shutil.copyfile(path, fresh / file.filename)
+        if path.is_file() and file.is_whole(content := path.read_bytes()):
+            if folder != fresh:
+                _store(fresh / file.filename, content)
             return True
     return False
+
+
+def _store(path: Path, content: bytes) -> None:
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(content)
 
 
 def _download(address: str, files: list[_File], folder: Path) -> None:
@@ -126,7 +151,7 @@ def _download(address: str, files: list[_File], folder: Path) -> None:
             if not file.is_whole(content):
                 cause = "was cut short" if len(content) < file.size else "has the wrong hash"
                 raise LonggameError(f"{url}: the download {cause}; {_KEPT}; try again later")
-            (folder / file.filename).write_bytes(content)
+            _store(folder / file.filename, content)
 
 
 def _fetch(url: str, most_bytes: int, count_kilobytes: Callable[[float], None]) -> bytes:
@@ -147,7 +172,7 @@ def _fetch(url: str, most_bytes: int, count_kilobytes: Callable[[float], None]) 
 
 def _check(address: str, folder: Path) -> None:
     try:
-        check_data(folder)
+        GameData(folder)  # this also builds the index, so that the first battle starts at once
     except LonggameError:
         raise LonggameError(
             f"{address}: serves data that this release cannot read; {_KEPT}; upgrade longgame, or "

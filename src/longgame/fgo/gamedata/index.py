@@ -3,20 +3,33 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from longgame.core.files import atomic_path
+from pydantic import TypeAdapter
+
+from longgame.core.errors import LonggameError
+from longgame.core.files import PARTIAL_SUFFIX, atomic_path
 from longgame.fgo.gamedata import layout
 from longgame.fgo.gamedata.cache import cache_folder
 from longgame.fgo.gamedata.constants import read_constants
-from longgame.fgo.gamedata.names import Entry, equipment_entry, quest_entry, servant_entry
+from longgame.fgo.gamedata.names import (
+    Entry,
+    equipment_entry,
+    is_playable,
+    quest_entry,
+    servant_entry,
+)
 
-VERSION = 1
+VERSION = 2
 _INDEXES_KEPT = 4
-_SCHEMA = "CREATE TABLE records (kind TEXT, key, json TEXT, PRIMARY KEY (kind, key))"
+_SCHEMA = "CREATE TABLE records (kind TEXT, key TEXT, packed_json BLOB, PRIMARY KEY (kind, key))"
+_INSERT = "INSERT OR REPLACE INTO records VALUES (?, ?, ?)"
+_ENTRIES = TypeAdapter(list[Entry])
 # Pictures, stories and rewards: most of the bytes, and nothing that a battle reads.
 _UNUSED_FIELDS = {"extraAssets", "profile", "drops", "extraPassive", "bondGifts", "costumes"}
 
@@ -27,33 +40,34 @@ class Index:
     """Records by kind and key. It is built on first use, and again when the folder changes."""
 
     def __init__(self, folder: Path) -> None:
-        path = cache_folder() / "indexes" / f"{_fingerprint(folder)}.sqlite"
-        self._database = _open(path) or _build(folder, path)
+        self._path = index_path(folder)
+        self._database = _open(self._path) or _build(folder, self._path)
 
     def get(self, kind: str, key: int | str) -> Any:
         """The record, or None."""
-        query = "SELECT json FROM records WHERE kind = ? AND key = ?"
-        row = self._database.execute(query, (kind, key)).fetchone()
-        return row and json.loads(row[0])
+        query = "SELECT packed_json FROM records WHERE kind = ? AND key = ?"
+        try:
+            row = self._database.execute(query, (kind, str(key))).fetchone()
+            return row and json.loads(zlib.decompress(row[0]))
+        except (sqlite3.DatabaseError, zlib.error, TypeError):
+            raise LonggameError(f"{self._path}: damaged; delete it, and it is rebuilt") from None
 
-    def entries(self, kind: str) -> list[Entry]:
-        return [Entry(*fields) for fields in self.get("entries", kind)]
+    def entries(self, table: str) -> list[Entry]:
+        return [Entry(*fields) for fields in self.get("entries", table) or ()]
 
     def __del__(self) -> None:
         with suppress(AttributeError):
             self._database.close()
 
 
-def check_data(folder: Path) -> None:
-    """Refuse a folder that could not be indexed."""
-    for _ in _checked_rows(folder):
-        pass
-
-
-def _fingerprint(folder: Path) -> str:
-    files = [(path.resolve(), path.stat()) for path in layout.source_files(folder)]
-    facts = [(str(path), status.st_size, status.st_mtime_ns) for path, status in files]
-    return hashlib.sha256(json.dumps([VERSION, facts]).encode()).hexdigest()[:16]
+def index_path(folder: Path) -> Path:
+    """Each version has names of its own, so releases that share a cache never read each other's."""
+    statuses = {str(path.resolve()): path.stat() for path in layout.source_files(folder)}
+    sizes = {name: status.st_size for name, status in statuses.items()}
+    layout.check_sizes(folder, sizes, "check the path")
+    facts = [(name, status.st_size, status.st_mtime_ns) for name, status in statuses.items()]
+    fingerprint = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+    return cache_folder() / "indexes" / f"{fingerprint}.v{VERSION}.sqlite"
 
 
 def _open(path: Path) -> sqlite3.Connection | None:
@@ -74,22 +88,24 @@ def _open(path: Path) -> sqlite3.Connection | None:
 
 def _build(folder: Path, path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    rows = ((kind, key, json.dumps(record)) for kind, key, record in _checked_rows(folder))
-    with database:
+    with database, layout.reading(folder):
         database.execute(_SCHEMA)
-        database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", rows)
+        for kind, key, record in _rows(folder):
+            # Packed for the sake of zlib's checksum.
+            packed = zlib.compress(json.dumps(record).encode(), level=1)
+            database.execute(_INSERT, (kind, str(key), packed))
     with suppress(OSError, sqlite3.OperationalError):  # without a cache, loading is only slower
-        with atomic_path(path) as temporary, closing(sqlite3.connect(temporary)) as stored:
-            database.backup(stored)
-        by_age = sorted(path.parent.glob("*.sqlite"), key=lambda index: index.stat().st_mtime)
-        for old in by_age[:-_INDEXES_KEPT]:
-            old.unlink()
+        _store(database, path)
     return database
 
 
-def _checked_rows(folder: Path) -> Iterator[_Row]:
-    with layout.reading(folder):
-        yield from _rows(folder)
+def _store(database: sqlite3.Connection, path: Path) -> None:
+    with atomic_path(path) as temporary, closing(sqlite3.connect(temporary)) as stored:
+        stored.execute("PRAGMA journal_mode = OFF")  # a kill would leave the journal behind
+        database.backup(stored)
+    indexes = [*path.parent.glob("*.sqlite"), *path.parent.glob(f".*{PARTIAL_SUFFIX}")]
+    for old in sorted(indexes, key=lambda index: index.stat().st_mtime)[:-_INDEXES_KEPT]:
+        old.unlink()
 
 
 def _rows(folder: Path) -> Iterator[_Row]:
@@ -100,32 +116,35 @@ def _rows(folder: Path) -> Iterator[_Row]:
     for table, names in english.items():
         yield "english", table, names
 
-    tables = {table: layout.read_list(folder, table) for table in layout.RECORD_TABLES}
-    for table, records in tables.items():
-        for record in records:
-            key = record[layout.RECORD_TABLES[table]]
+    describe = _describers(folder, english)
+    for table, id_field in layout.RECORD_TABLES.items():
+        entries = []
+        for record in layout.records(folder, table):
+            key = record[id_field]
             if table == "questPhases":
                 key = f"{key}/{record['phase']}"
-            yield table, key, {name: record[name] for name in record.keys() - _UNUSED_FIELDS}
-    yield from _entry_rows(tables, english, layout.read_list(folder, "wars"))
+            yield table, key, {name: record[name] for name in record if name not in _UNUSED_FIELDS}
+            if table in describe and (table != "servants" or is_playable(record)):
+                entries.append(describe[table](record))
+        if table in describe:
+            yield "entries", table, _ENTRIES.validate_python(entries)
 
 
-def _entry_rows(
-    tables: Mapping[str, list[Any]], english: Mapping[str, Mapping[str, str]], wars: list[Any]
-) -> Iterator[_Row]:
-    playable = [one for one in tables["servants"] if one.get("type") in (None, "normal", "heroine")]
-    yield "entries", "servant", [servant_entry(one, english["svt_names"]) for one in playable]
-    for kind, table, names in (
-        ("craft essence", "craftEssences", "ce_names"),
-        ("mystic code", "mysticCodes", "mc_names"),
-    ):
-        yield "entries", kind, [equipment_entry(one, english[names]) for one in tables[table]]
+def _describers(
+    folder: Path, english: Mapping[str, Mapping[str, str]]
+) -> dict[str, Callable[[Any], Entry]]:
+    """For each table whose records can be looked up, how one becomes an entry."""
     places = {
         spot["id"]: (
             war.get("name", "").strip("-") or war.get("longName", ""),
             spot.get("name", ""),
         )
-        for war in wars
+        for war in layout.records(folder, "wars")
         for spot in war.get("spots", ())
     }
-    yield "entries", "quest", [quest_entry(one, places, english) for one in tables["questPhases"]]
+    return {
+        "servants": partial(servant_entry, english=english["svt_names"]),
+        "craftEssences": partial(equipment_entry, english=english["ce_names"]),
+        "mysticCodes": partial(equipment_entry, english=english["mc_names"]),
+        "questPhases": partial(quest_entry, places=places, english=english),
+    }

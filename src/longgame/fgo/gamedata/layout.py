@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,19 @@ NAME_TABLES = (
     "td_names",
 )
 REMEDY = "restore it, or run: longgame fgo update"
+MAX_FILES = 1000
+MAX_FILE_BYTES = 100_000_000
+MAX_SET_BYTES = 1_000_000_000
+# What Python raises when a record's field is missing, of another type or absurd.
+_STUMBLES = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 
 
 def is_slice(name: str, key: str) -> bool:
@@ -51,14 +64,28 @@ def source_files(folder: Path) -> list[Path]:
     return files + list(_name_files(folder).values())
 
 
+def check_sizes(source: str | Path, sizes: Mapping[str, int], remedy: str) -> None:
+    """Refuse a set that is far larger than the game's. `sizes` are its files', by name."""
+    too_large = [name for name, size in sizes.items() if size > MAX_FILE_BYTES]
+    if too_large:
+        excess = f"{too_large[0]} is over {MAX_FILE_BYTES // 10**6} MB"
+    elif len(sizes) > MAX_FILES:
+        excess = f"it has over {MAX_FILES:,} files"
+    elif sum(sizes.values()) > MAX_SET_BYTES:
+        excess = f"its files come to over {MAX_SET_BYTES // 10**6:,} MB"
+    else:
+        return
+    raise LonggameError(f"{source}: too large for a set of game data ({excess}); {remedy}")
+
+
 @contextmanager
 def reading(folder: Path) -> Iterator[None]:
     """Turn a stumble over a record's shape into an error for the user."""
     try:
         yield
-    except (KeyError, TypeError, AttributeError, IndexError, ValueError) as error:
+    except _STUMBLES as error:
         raise LonggameError(
-            f"{folder}: a record is damaged or in an unknown layout ({error!r}); {REMEDY}"
+            f"{folder}: a record is damaged or in an unknown layout ({error!r:.120}); {REMEDY}"
         ) from error
 
 
@@ -72,8 +99,10 @@ def read_json(path: Path, shape: type) -> Any:
     return content
 
 
-def read_list(folder: Path, key: str) -> list[dict[str, Any]]:
-    return [record for path in slices(folder, key) for record in read_json(path, list)]
+def records(folder: Path, key: str) -> Iterator[dict[str, Any]]:
+    """Only one slice is in memory at a time."""
+    for path in slices(folder, key):
+        yield from read_json(path, list)
 
 
 def read_translations(folder: Path) -> dict[str, dict[str, str]]:

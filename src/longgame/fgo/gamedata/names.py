@@ -45,6 +45,11 @@ def folded(name: str) -> str:
     return letters or plain
 
 
+def is_playable(servant: Mapping[str, Any]) -> bool:
+    """The list of servants also holds some bosses."""
+    return servant.get("type") in (None, "normal", "heroine")
+
+
 def servant_entry(record: Mapping[str, Any], english: Mapping[str, str]) -> Entry:
     japanese, number = record["name"], record.get("collectionNo")
     name, kind = english.get(japanese, japanese), class_name(record["classId"])

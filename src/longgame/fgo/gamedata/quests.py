@@ -7,10 +7,20 @@ from longgame.core.errors import LonggameError
 from longgame.fgo.gamedata import layout
 from longgame.fgo.gamedata.catalog import GameData
 from longgame.fgo.gamedata.constants import traits_of
-from longgame.fgo.gamedata.records import STRENGTH, WEAK, CardDetail, Fighter, Quest, Skill, Wave
+from longgame.fgo.gamedata.records import (
+    SLOTS,
+    STRENGTH,
+    WEAK,
+    CardDetail,
+    Fighter,
+    Quest,
+    Skill,
+    Wave,
+)
 from longgame.fgo.gamedata.servants import cards_of, deck_of
 
-SLOTS = 3
+MAX_WAVES = 30
+MAX_ENEMIES_IN_A_WAVE = 300
 # The data does not say how many hits an ordinary enemy's attack has.
 _PLAIN_CARDS = dict.fromkeys((WEAK, STRENGTH), CardDetail((100,), frozenset()))
 _ENEMY_MECHANICS = {
@@ -26,6 +36,12 @@ def build_quest(data: GameData, name: str | int) -> Quest:
     entry = data.look_up("quest", name)
     record = data.record("quest", entry)
     stages = record.get("stages", ())
+    crowd = max((len(stage.get("enemies", ())) for stage in stages), default=0)
+    if len(stages) > MAX_WAVES or crowd > MAX_ENEMIES_IN_A_WAVE:
+        raise LonggameError(
+            f"{entry.label} has over {MAX_WAVES} waves, or over {MAX_ENEMIES_IN_A_WAVE} enemies in "
+            "one; choose another quest"
+        )
     waves = tuple(_wave(data, stage) for stage in stages)
     if not waves or not all(wave.enemies for wave in waves):
         raise LonggameError(f"the data lacks the enemies of {entry.label}; choose another quest")

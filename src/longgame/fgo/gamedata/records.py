@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 
 Traits = frozenset[int]
 
+SLOTS = 3
+"""On each side of the field."""
+
 ARTS, BUSTER, QUICK, EXTRA = "arts", "buster", "quick", "extra"
 # An enemy that is no servant has a plain attack and a critical one.
 WEAK, STRENGTH = "weak", "strength"
@@ -204,6 +207,11 @@ class Fighter:
     stars_when_hit: int = 0
     actions: int = 1
     is_leader: bool = False
+
+    def __post_init__(self) -> None:
+        # Guts would revive it for ever.
+        if not self.hp > 0:
+            raise ValueError(f"{self.name} has {self.hp} HP")
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from longgame.core.errors import LonggameError
 from longgame.fgo.battle.skills import MASTER
 
+MAX_LENGTH = 5000
+MAX_TURNS = 500
+
 _SKILL_LETTERS = "abcdefghijkl"
 _NP_DIGITS = "456"
 _MOST_CARDS_BEFORE = 2
@@ -120,9 +123,14 @@ class Command:
 
 def parse_command(text: str, source: str = "the command") -> Command:
     """`source` names the command's origin in errors."""
+    text = text.strip()
+    if len(text) > MAX_LENGTH or text.replace(",#,", ",").count(",") >= MAX_TURNS:
+        raise LonggameError(
+            f"{source} has over {MAX_LENGTH:,} characters or {MAX_TURNS} turns; shorten it"
+        )
     waves = []
     offset = 0
-    for wave_number, wave in enumerate(text.strip().split(",#,"), start=1):
+    for wave_number, wave in enumerate(text.split(",#,"), start=1):
         turns = []
         for turn_number, turn in enumerate(wave.split(","), start=1):
             place = f"{source}, wave {wave_number}, turn {turn_number}"
@@ -139,7 +147,7 @@ def _parse_turn(text: str, turn_place: str, offset: int) -> Turn:
     while position < len(text):
         token = _TOKEN.match(text, position)
         shown = token[0] if token else text[position]
-        place = f"{turn_place}, '{shown}' at character {offset + position + 1}"
+        place = f"{turn_place}, '{shown:.40}' at character {offset + position + 1}"
         if not token:
             hint = _HINTS.get(shown, "skills are a to l, in lower case, and NPs are 4, 5 and 6")
             raise LonggameError(f"{place}: FGA cannot read this; {hint}")

@@ -143,7 +143,7 @@ def _priorities(table: Mapping[str, Any], path: Path) -> tuple[Priorities, ...]:
 
 def _one_of(known: Mapping[str, _Value], text: str) -> _Value:
     if text.lower() not in known:
-        raise LonggameError(f"'{text}' is unknown; {suggestion(text, known)}")
+        raise LonggameError(f"'{text:.60}' is unknown; {suggestion(text, known)}")
     return known[text.lower()]
 
 
@@ -151,7 +151,7 @@ def _card_priority(line: str) -> tuple[str, ...]:
     entries = tuple(entry.strip().upper() for entry in line.split(","))
     if sorted(entries) != sorted(DEFAULT_CARD_PRIORITY):
         raise LonggameError(
-            f"'{line}' is not an order; list {', '.join(DEFAULT_CARD_PRIORITY)} once each"
+            f"'{line:.60}' is not an order; list {', '.join(DEFAULT_CARD_PRIORITY)} once each"
         )
     return entries
 
@@ -159,5 +159,5 @@ def _card_priority(line: str) -> tuple[str, ...]:
 def _servant_priority(line: str) -> tuple[int, ...]:
     entries = [entry.strip() for entry in line.split(",")]
     if not set(entries) <= set("123456") or len(set(entries)) < len(entries):
-        raise LonggameError(f"'{line}' is not an order; list team slots from 1 to 6, once each")
+        raise LonggameError(f"'{line:.60}' is not an order; list slots from 1 to 6, once each")
     return tuple(int(entry) - 1 for entry in entries)

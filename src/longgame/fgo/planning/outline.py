@@ -6,6 +6,7 @@ from typing import NamedTuple
 from longgame.fgo.battle.attacks import play_cards, ready_nps
 from longgame.fgo.battle.deck import NP, Card
 from longgame.fgo.battle.luck import HIGHEST_ROLL, LOWEST_ROLL, NoLuck
+from longgame.fgo.battle.np_damage import has_damaging_np
 from longgame.fgo.battle.state import FULL_GAUGE, Battle, Matchup, Unit
 from longgame.fgo.battle.turns import finish_turn, start
 from longgame.fgo.gamedata.names import class_name
@@ -13,7 +14,7 @@ from longgame.fgo.gamedata.records import Fighter
 from longgame.fgo.planning.autoplay import remove_wave, take_step
 from longgame.fgo.planning.command import Turn
 from longgame.fgo.planning.instructions import Steps, instructions
-from longgame.fgo.planning.schedules import Move, by_wave, has_damaging_np
+from longgame.fgo.planning.schedules import Move, by_wave
 from longgame.fgo.planning.scripts import Script
 
 

@@ -13,6 +13,7 @@ from longgame.core.terminal import note, progress_bar, warn
 from longgame.fgo.battle.state import Matchup
 from longgame.fgo.battle.team_files import TeamLike, load_matchup
 from longgame.fgo.gamedata.catalog import DataLike
+from longgame.fgo.gamedata.layout import reading
 from longgame.fgo.planning.config import check_config_path, write_config
 from longgame.fgo.planning.outline import outline
 from longgame.fgo.planning.plans import Plan, Plans
@@ -63,13 +64,20 @@ def plan(
     if html is not None:
         check_page_path(Path(html))
     matchup = load_matchup(team, quest, data)
-    result = plan_matchup(matchup, seconds, seed)
+    with reading(matchup.data_folder):
+        result = plan_matchup(matchup, seconds, seed)
     best, names = result.plans[0], ", ".join(servant.name for servant in matchup.team)
-    if fga is not None:
-        write_config(Path(fga), best.command, matchup.quest.name, f"{names}. It {best.chance}.")
-    if html is not None:
-        context = {"result": result, "team": names}
-        write_page(Path(html), "longgame.fgo", "plan.html", title=result.quest, **context)
+    try:
+        if fga is not None:
+            write_config(Path(fga), best.command, matchup.quest.name, f"{names}. It {best.chance}.")
+        if html is not None:
+            context = {"result": result, "team": names}
+            write_page(Path(html), "longgame.fgo", "plan.html", title=result.quest, **context)
+    except OSError as error:
+        raise LonggameError(
+            f"{error.filename}: {error.strerror}; check the path, its rights and free space. The "
+            f"plan's command is {best.command}"
+        ) from None
     return result
 
 

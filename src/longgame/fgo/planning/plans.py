@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from longgame.core.sampling import interval_text
 from longgame.fgo.planning.outline import WaveOutline
 
 
@@ -27,10 +28,9 @@ class Plan:
 
     @property
     def chance(self) -> str:
-        low, high = self.interval
         return (
             f"clears by turn {self.turns} in {self.clear_probability:.1%} of {self.runs:,} battles "
-            f"(95% interval {low:.1%} to {high:.1%})"
+            f"{interval_text(self.interval)}"
         )
 
     @property

@@ -9,7 +9,7 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from longgame.core.terminal import warn
-from longgame.fgo.battle.np_damage import DAMAGE_FUNCTIONS
+from longgame.fgo.battle.np_damage import has_damaging_np
 from longgame.fgo.battle.skills import prompts_of
 from longgame.fgo.battle.state import SLOTS, Matchup
 from longgame.fgo.battle.support import gaps, require_np, require_playable, skills_of_all_forms
@@ -148,11 +148,6 @@ def _supported_skills(matchup: Matchup) -> Iterator[tuple[SkillKey, Skill]]:
                 )
             else:
                 yield (owner, index), skill
-
-
-def has_damaging_np(servant: Fighter) -> bool:
-    functions = servant.np.by_overcharge[0] if servant.np else ()
-    return any(function.type in DAMAGE_FUNCTIONS for function in functions)
 
 
 def _demands_stars(servant: Fighter) -> bool:

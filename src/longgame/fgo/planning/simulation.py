@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from longgame.core.errors import LonggameError
-from longgame.core.sampling import check_games, check_seed, wilson
+from longgame.core.sampling import check_games, check_seed, interval_text, wilson
 from longgame.core.terminal import progress_bar
 from longgame.fgo.battle.events import Event
 from longgame.fgo.battle.luck import HIGHEST_ROLL, LOWEST_ROLL, Dice
@@ -14,6 +14,7 @@ from longgame.fgo.battle.state import Matchup
 from longgame.fgo.battle.team_files import TeamLike, load_matchup
 from longgame.fgo.battle.turns import start
 from longgame.fgo.gamedata.catalog import DataLike
+from longgame.fgo.gamedata.layout import reading
 from longgame.fgo.planning.autoplay import play_config, rehearse
 from longgame.fgo.planning.command import parse_command
 from longgame.fgo.planning.config import Config, read_config
@@ -21,6 +22,8 @@ from longgame.fgo.planning.config import Config, read_config
 
 @dataclass(frozen=True)
 class ClearChance:
+    """How often a command clears its quest."""
+
     runs: int
     clear_probability: float
     interval: tuple[float, float]
@@ -32,10 +35,9 @@ class ClearChance:
         return {**vars(self), "interval": list(self.interval)}
 
     def __str__(self) -> str:
-        low, high = self.interval
         return (
             f"Clears by turn {self.turns} in {self.clear_probability:.1%} of {self.runs:,} runs "
-            f"(95% interval {low:.1%} to {high:.1%})."
+            f"{interval_text(self.interval)}."
         )
 
 
@@ -63,9 +65,10 @@ def simulate(
     matchup = load_matchup(team, quest, data)
     _check(matchup, config, roll, seed)
     events: list[Event] = []
-    battle = start(matchup, _dice(seed, 0, roll), events)
-    play_config(battle, config)
-    return replay_of(battle, events)
+    with reading(matchup.data_folder):
+        battle = start(matchup, _dice(seed, 0, roll), events)
+        play_config(battle, config)
+        return replay_of(battle, events)
 
 
 def clear_chance(
@@ -85,7 +88,7 @@ def clear_chance(
     matchup = load_matchup(team, quest, data)
     _check(matchup, config, roll, seed)
     clears = 0
-    with progress_bar() as bar:
+    with reading(matchup.data_folder), progress_bar() as bar:
         for run in bar.track(range(runs), description="Playing"):
             battle = start(matchup, _dice(seed, run, roll))
             play_config(battle, config)
@@ -109,4 +112,5 @@ def _check(matchup: Matchup, config: Config, roll: int | None, seed: int) -> Non
     check_seed(seed)
     if roll is not None and not LOWEST_ROLL <= roll <= HIGHEST_ROLL:
         raise LonggameError(f"there is no roll of {roll}; give {LOWEST_ROLL} to {HIGHEST_ROLL}")
-    rehearse(matchup, config.command)
+    with reading(matchup.data_folder):
+        rehearse(matchup, config.command)

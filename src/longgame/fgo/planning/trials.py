@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from longgame.fgo.battle.luck import Dice
-from longgame.fgo.battle.state import Battle, Matchup
+from longgame.fgo.battle.state import Matchup
 from longgame.fgo.battle.turns import start
 from longgame.fgo.planning.autoplay import play_config
 from longgame.fgo.planning.config import Config
@@ -51,7 +51,7 @@ class Trial:
     def play_once(self) -> Ending:
         battle = start(self.matchup, Dice(f"{self.series} {self.runs}"))
         wave_turns = play_config(battle, self._config)
-        ending = Ending(bool(battle.won), tuple(wave_turns.values()), _hp_left(battle))
+        ending = Ending(bool(battle.won), tuple(wave_turns.values()), battle.quest_hp_left())
         self.endings.append(ending)
         return ending
 
@@ -79,8 +79,3 @@ class Trial:
         longest = max(lengths)
         margin = (longest - min(lengths)) // 3 + longest // len(lengths)
         return max(len(self.script.schedule), min(longest + margin, MOST_TURNS))
-
-
-def _hp_left(battle: Battle) -> float:
-    waves = [sum(enemy.hp for enemy in wave.enemies) for wave in battle.matchup.quest.waves]
-    return (battle.wave_hp() + sum(waves[battle.wave :])) / sum(waves)

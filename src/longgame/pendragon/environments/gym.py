@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from longgame.pendragon.environments.one_battle import OneBattle
 from longgame.pendragon.game.batch import AGENT_NAMES, View
 from longgame.pendragon.game.level_files import LevelLike
-from longgame.pendragon.game.rules import OVER, PICKS
+from longgame.pendragon.game.rules import PICKS
 from longgame.rl import aec
-from longgame.rl.interface import Floats, Mask
+from longgame.rl.interface import OVER, Floats, Mask
 
 
 class _LegalActions(spaces.Discrete):

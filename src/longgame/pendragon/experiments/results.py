@@ -1,12 +1,15 @@
 """What the study measures about a team, and the study's stored form."""
 
 from statistics import fmean
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, model_validator
 
 from longgame.core.files import Format
-from longgame.pendragon.evaluation import generator
+from longgame.core.sampling import Games, Seed
+from longgame.pendragon.experiments.design import CONDITIONS, TRAINED
+from longgame.pendragon.game.levels import NAMED_LEVELS
 from longgame.pendragon.game.rules import PASS, PICKER
 from longgame.pendragon.game.state import SKILLS
 from longgame.pendragon.teams import Team
@@ -16,12 +19,14 @@ STUDY_FORMAT = Format("Pendragon study", 1)
 STUDY_FILE = "study.json"
 PAGE_FILE = "study.html"
 
+Share = Annotated[float, Field(ge=0, le=1)]
+
 
 class Curves(BaseModel):
     """The course of the heroes' training, at evenly spaced points."""
 
     games: list[int]
-    win_rate: list[float]
+    win_rate: list[Share]
     """On hard, with no exploration, in battles kept apart from training and the final figures."""
     lowest_output: list[float]
 
@@ -30,20 +35,46 @@ class Trial(BaseModel):
     """One condition with one seed."""
 
     condition: str
-    seed: int
-    win_rates: dict[str, float]
+    seed: Seed
+    win_rates: dict[str, Share]
     """By level."""
-    skill_use: list[list[float]]
+    skill_use: list[list[Share]]
     """On hard, the share of battles in which each of the nine skills is used in each wave."""
     curves: Curves | None = None
+
+    @model_validator(mode="after")
+    def _check_that_it_is_whole(self) -> Self:
+        waves = len(NAMED_LEVELS["hard"].wave)
+        is_whole = (
+            self.condition in CONDITIONS
+            and self.win_rates.keys() == NAMED_LEVELS.keys()
+            and list(map(len, self.skill_use)) == [waves] * SKILLS
+            and (self.curves is not None) == (self.condition in TRAINED)
+        )
+        if not is_whole:
+            raise ValueError("the trial is not whole")
+        return self
 
 
 class Study(BaseModel):
     """The content of `study.json`."""
 
-    games: int
-    test_games: int
+    games: Games
+    test_games: Games
     trials: list[Trial] = []
+
+    @model_validator(mode="after")
+    def _check_curves(self) -> Self:
+        """The report lays the seeds of one condition over each other."""
+        for name in TRAINED:
+            lengths = {
+                len(values)
+                for trial in self.of(name)
+                for values in dict(trial.curves or {}).values()
+            }
+            if len(lengths) > 1:
+                raise ValueError(f"the curves of '{name}' differ in length")
+        return self
 
     def of(self, condition: str) -> list[Trial]:
         return [trial for trial in self.trials if trial.condition == condition]
@@ -62,7 +93,7 @@ class Study(BaseModel):
 
 
 def measure_skill_use(team: Team, games: int, seed: int) -> list[list[float]]:
-    battles, rng = team.battles(), generator(seed)
+    battles, rng = team.battles(), np.random.default_rng(seed)
     battles.reset(games, rng)
     counts = np.zeros((SKILLS, len(team.level.wave)))
     for step in steps(battles, team.policies, rng):

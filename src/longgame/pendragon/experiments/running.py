@@ -3,11 +3,9 @@
 import os
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from longgame.core.errors import LonggameError, require_train_extra
 from longgame.core.folders import claim_folder
-from longgame.core.sampling import check_games
+from longgame.core.sampling import MAX_TRAINING_GAMES, check_games
 from longgame.core.terminal import note
 from longgame.pendragon.experiments.design import CONDITIONS, PICKER_ONLY, RANDOM, SHIPPED, TRAINED
 from longgame.pendragon.experiments.report import write_report
@@ -27,7 +25,7 @@ def study(out: str | os.PathLike[str], *, seeds: int = 3, games: int = 100_000) 
         games: How many games the heroes learn from in each run.
     """
     require_train_extra("longgame pendragon study")
-    check_games(games)
+    check_games(games, MAX_TRAINING_GAMES)
     if not 1 <= seeds <= MAX_SEEDS:
         raise LonggameError(f"cannot run {seeds} seeds; give a number from 1 to {MAX_SEEDS}")
     from longgame.pendragon.experiments.trials import run_trial
@@ -50,10 +48,7 @@ def study(out: str | os.PathLike[str], *, seeds: int = 3, games: int = 100_000) 
 def _so_far(path: Path, games: int) -> Study:
     if not path.exists():
         return Study(games=games, test_games=min(games, _TEST_GAMES))
-    try:
-        earlier = Study.model_validate(STUDY_FORMAT.read(path))
-    except ValidationError:
-        raise LonggameError(f"{path}: damaged; restore it, or name a new folder") from None
+    earlier = STUDY_FORMAT.read_as(path, Study)
     if earlier.games != games:
         raise LonggameError(
             f"{path.parent}: this study began with --games {earlier.games}; give that, or name a "

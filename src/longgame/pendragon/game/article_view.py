@@ -4,11 +4,12 @@ They see no HP, gauge or star count, and the picker does not see who owns a card
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from longgame.pendragon.game.rules import FULL_GAUGE, OVER, TOLERANCE, Indices
+from longgame.core.compiling import kernel
+from longgame.pendragon.game.rules import FULL_GAUGE, TOLERANCE
 from longgame.pendragon.game.state import HAND_SIZE, SKILLS, Records
+from longgame.rl.interface import OVER, Indices
 
 HERO_FEATURES = 2 + SKILLS
 PICKER_FEATURES = HAND_SIZE + SKILLS
@@ -17,7 +18,7 @@ _WAVE_SCALE = 3
 _TURN_SCALE = 15
 
 
-@njit(cache=True)
+@kernel()
 def describe_for_hero(battles: Records, games: Indices) -> NDArray[np.float32]:
     """The wave, the turn, and which of the party's nine skills are used."""
     out = np.empty((len(games), HERO_FEATURES), np.float32)
@@ -30,7 +31,7 @@ def describe_for_hero(battles: Records, games: Indices) -> NDArray[np.float32]:
     return out
 
 
-@njit(cache=True)
+@kernel()
 def describe_for_picker(battles: Records, levels: Records, games: Indices) -> NDArray[np.float32]:
     """Five colour codes (Buster 1, Arts 2, Quick 3), and which skills are active."""
     out = np.empty((len(games), PICKER_FEATURES), np.float32)
@@ -50,7 +51,7 @@ def wave_seen(hero_features: NDArray[np.float32]) -> NDArray[np.int64]:
     return waves
 
 
-@njit(cache=True)
+@kernel()
 def picker_rewards(
     battles: Records, games: Indices, waves_before: NDArray[np.int32]
 ) -> NDArray[np.float32]:

@@ -16,6 +16,7 @@ from pydantic import (
 
 PARTY_SIZE = 3
 MAX_SKILLS = 3
+MAX_NAME_LENGTH = 80
 COLOURS = ("buster", "arts", "quick")
 
 
@@ -31,7 +32,9 @@ def _refuse_flags(value: object) -> object:
 
 Number = Annotated[float, BeforeValidator(_refuse_flags)]
 Whole = Annotated[int, BeforeValidator(_refuse_flags)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)
+]
 Colour = Annotated[Literal["buster", "arts", "quick"], BeforeValidator(_fold_case)]
 Target = Annotated[Literal["self", "party", "ally"], BeforeValidator(_fold_case)]
 Bonus = Annotated[Number, Field(ge=0, le=100)]

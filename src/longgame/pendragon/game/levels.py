@@ -17,6 +17,7 @@ from longgame.pendragon.game.heroes import (
 )
 
 MAX_WAVES = 20
+MAX_HEROES = 100
 MAX_TURNS = 1000
 # Three Quick cards, the weakest pick that there is.
 _WEAKEST_PICK_DAMAGE = 0.8 + 0.96 + 1.12
@@ -63,7 +64,7 @@ class Level(Table):
     slip: bool = True
     """Credit the NP of the third hero's cards to the second, as the author's code does."""
     wave: tuple[Wave, ...] = Field(default=EASY_WAVES, min_length=1, max_length=MAX_WAVES)
-    hero: tuple[Hero, ...] = ()
+    hero: tuple[Hero, ...] = Field(default=(), max_length=MAX_HEROES)
     """Heroes of the level's own. One with a built-in hero's name replaces that hero."""
 
     @property

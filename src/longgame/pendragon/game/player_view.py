@@ -8,9 +8,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from longgame.core.compiling import kernel
 from longgame.pendragon.game.heroes import PARTY_SIZE
 from longgame.pendragon.game.rules import (
     CRITICAL_DAMAGE,
@@ -20,12 +20,10 @@ from longgame.pendragon.game.rules import (
     PREVIEW_COLUMNS,
     STARS,
     TOLERANCE,
-    Indices,
     Record,
 )
 from longgame.pendragon.game.state import CARDS_PER_HERO, EFFECTS, HAND_SIZE, SKILLS, Records
-
-Floats = NDArray[np.float32]
+from longgame.rl.interface import Floats, Indices
 
 BATTLE_FEATURES = 96
 HAND_FEATURES = HAND_SIZE * 6
@@ -35,7 +33,7 @@ PICK_FEATURES = 18
 _TYPICAL_DAMAGE = 20.0
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _put(out: Floats, row: int, column: int, values: Any) -> int:
     """Write a tuple of floats, and return the next free column."""
     for offset in range(len(values)):
@@ -43,7 +41,7 @@ def _put(out: Floats, row: int, column: int, values: Any) -> int:
     return column + len(values)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _put_ramps(out: Floats, row: int, column: int, value: float, width: float, count: int) -> int:
     filled = value / width
     for ramp in range(count):
@@ -51,19 +49,19 @@ def _put_ramps(out: Floats, row: int, column: int, value: float, width: float, c
     return column + count
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _scaled(value: float, unit: float) -> float:
     """`value` in units, growing only slowly past 2, so that huge levels stay in range."""
     units = value / unit
     return units if units <= 2.0 else 2.0 + math.log(units - 1.0)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _is_full(gauge: float) -> float:
     return 1.0 if gauge >= FULL_GAUGE - TOLERANCE else 0.0
 
 
-@njit(cache=True)
+@kernel()
 def _spare_charge(battle: Record, level: Record, hero: int) -> float:
     """The most NP that one of the hero's unused skills could add in a turn."""
     charge = 0.0
@@ -73,12 +71,12 @@ def _spare_charge(battle: Record, level: Record, hero: int) -> float:
     return charge
 
 
-@njit(cache=True)
+@kernel()
 def _mean_damage(level: Record, wave: int) -> float:
     return float(level.wave_damage[wave, 0] + level.wave_damage[wave, 1]) / 2
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _put_race(out: Floats, row: int, column: int, battle: Record, level: Record) -> int:
     """Both sides' HP, and how the race between them stands: 24 inputs."""
     team_hp = min(battle.team_hp + battle.heal_due, level.team_hp)
@@ -114,7 +112,7 @@ def _put_race(out: Floats, row: int, column: int, battle: Record, level: Record)
     return int(_put(out, row, column, summary))
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _put_waves(out: Floats, row: int, column: int, battle: Record, level: Record) -> int:
     """This wave and the next two, and the HP of any beyond them: 14 inputs."""
     for wave in range(battle.wave, battle.wave + 3):
@@ -131,7 +129,7 @@ def _put_waves(out: Floats, row: int, column: int, battle: Record, level: Record
     return int(_put(out, row, column, (_scaled(beyond, 80.0), 1.0 if level.slip else 0.0)))
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _put_party(out: Floats, row: int, column: int, battle: Record, level: Record) -> int:
     """Gauges, stars, skills and live bonuses: 58 inputs."""
     for hero in range(PARTY_SIZE):
@@ -159,7 +157,7 @@ def _put_party(out: Floats, row: int, column: int, battle: Record, level: Record
     return int(_put(out, row, column, team))
 
 
-@njit(cache=True)
+@kernel()
 def describe_battles(battles: Records, levels: Records, games: Indices, out: Floats) -> None:
     """Fill the first BATTLE_FEATURES columns of `out`. The hand is not among them."""
     for row in range(len(games)):
@@ -170,7 +168,7 @@ def describe_battles(battles: Records, levels: Records, games: Indices, out: Flo
         _put_party(out, row, column, battle, level)
 
 
-@njit(cache=True)
+@kernel()
 def describe_hands(battles: Records, levels: Records, games: Indices, out: Floats) -> None:
     """Fill the columns after BATTLE_FEATURES with each card's colour and owner, one-hot."""
     for row in range(len(games)):
@@ -183,7 +181,7 @@ def describe_hands(battles: Records, levels: Records, games: Indices, out: Float
                 out[row, column + 3 + kind] = card // CARDS_PER_HERO == kind
 
 
-@njit(cache=True)
+@kernel()
 def describe_picks(
     battles: Records,
     levels: Records,
@@ -224,7 +222,7 @@ def describe_picks(
     return out.reshape((len(games), mask.shape[1], PICK_FEATURES))
 
 
-@njit(cache=True)
+@kernel()
 def distinct_picks(previews: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Mark the first of each set of picks that would do exactly the same: [game, pick]."""
     games, picks = previews.shape[:2]
@@ -243,7 +241,7 @@ def distinct_picks(previews: NDArray[np.float64]) -> NDArray[np.bool_]:
     return distinct
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _same_preview(previews: NDArray[np.float64], row: int, pick: int, other: int) -> bool:
     for column in range(PREVIEW_COLUMNS):
         if abs(previews[row, pick, column] - previews[row, other, column]) > TOLERANCE:

@@ -12,18 +12,17 @@ from itertools import permutations
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from longgame.core.compiling import kernel
 from longgame.pendragon.game.heroes import PARTY_SIZE
 from longgame.pendragon.game.state import CARDS_PER_HERO, EFFECTS, HAND_SIZE, SKILLS, Records
+from longgame.rl.interface import OVER, Indices
 
 Record = Any
-Indices = NDArray[np.int64]
 
 PASS = 0
 PICKER = 3
-OVER = -1
 BUSTER, ARTS, QUICK = 0, 1, 2
 
 # The 60 ordered picks of three places in the hand, in lexicographic order.
@@ -43,7 +42,7 @@ DAMAGE, CRITICAL_DAMAGE, STARS, GAUGES = 0, 1, 2, 3
 PREVIEW_COLUMNS = GAUGES + PARTY_SIZE
 
 
-@njit(cache=True)
+@kernel()
 def _roll(battle: Record, low: int, high: int) -> int:
     """A uniform whole number from `low` to `high`, by SplitMix64."""
     battle.dice += np.uint64(0x9E3779B97F4A7C15)
@@ -54,7 +53,7 @@ def _roll(battle: Record, low: int, high: int) -> int:
     return low + int(((bits >> np.uint64(32)) * np.uint64(high - low + 1)) >> np.uint64(32))
 
 
-@njit(cache=True)
+@kernel()
 def _add_effect(battle: Record, level: Record, effect: int) -> None:
     """Count one live effect towards this turn."""
     for hero in range(PARTY_SIZE):
@@ -68,7 +67,7 @@ def _add_effect(battle: Record, level: Record, effect: int) -> None:
     battle.guarded |= bool(level.effect_guard[effect])
 
 
-@njit(cache=True)
+@kernel()
 def _use_skill(battle: Record, level: Record, hero: int, action: int) -> None:
     if action != PASS:
         effect = level.action_effect[hero, action]
@@ -78,7 +77,7 @@ def _use_skill(battle: Record, level: Record, hero: int, action: int) -> None:
         _add_effect(battle, level, effect)
 
 
-@njit(cache=True)
+@kernel()
 def _pay_stars_and_healing(battle: Record, level: Record) -> None:
     battle.stars += battle.stars_due
     battle.team_hp = min(battle.team_hp + battle.heal_due, level.team_hp)
@@ -86,7 +85,7 @@ def _pay_stars_and_healing(battle: Record, level: Record) -> None:
     battle.heal_due = 0.0
 
 
-@njit(cache=True)
+@kernel()
 def _deal(battle: Record) -> None:
     """Deal five of the fifteen cards; all fifteen are reshuffled every turn."""
     dealt = 0  # bit c is set once card c is in the hand
@@ -98,17 +97,17 @@ def _deal(battle: Record) -> None:
         battle.hand[place] = card
 
 
-@njit(cache=True)
+@kernel()
 def _crit_percent(battle: Record) -> int:
     return min(100, int(2 * battle.stars + TOLERANCE))
 
 
-@njit(cache=True)
+@kernel()
 def _fires(battle: Record, hero: int) -> bool:
     return bool(battle.gauge[hero] + battle.np_due[hero] >= FULL_GAUGE - TOLERANCE)
 
 
-@njit(cache=True)
+@kernel()
 def _np_damage(battle: Record, level: Record) -> float:
     """The damage of the NPs that fire this turn. No bonus or critical hit changes it."""
     damage = 0.0
@@ -118,12 +117,12 @@ def _np_damage(battle: Record, level: Record) -> float:
     return damage
 
 
-@njit(cache=True)
+@kernel()
 def _gauge_before_cards(battle: Record, hero: int) -> float:
     return 0.0 if _fires(battle, hero) else float(battle.gauge[hero] + battle.np_due[hero])
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _card_yield(
     battle: Record, level: Record, pick: int
 ) -> tuple[float, float, tuple[float, float, float], bool]:
@@ -155,12 +154,12 @@ def _card_yield(
     return damage, stars, gains, chained
 
 
-@njit(cache=True)
+@kernel()
 def _crit_factor(battle: Record) -> float:
     return float(2.0 + battle.crit_bonus)
 
 
-@njit(cache=True)
+@kernel()
 def _play_cards(battle: Record, level: Record, pick: int, critical: bool) -> None:
     """Fire the full gauges, play the cards and set up the next turn, all but the enemy's blow."""
     damage, stars, gains, chained = _card_yield(battle, level, pick)
@@ -184,7 +183,7 @@ def _play_cards(battle: Record, level: Record, pick: int, critical: bool) -> Non
     _age_effects(battle, level)
 
 
-@njit(cache=True)
+@kernel()
 def _age_effects(battle: Record, level: Record) -> None:
     """Take a turn off every effect, grant NP effects, and total what the next turn gets."""
     for effect in range(EFFECTS):
@@ -204,7 +203,7 @@ def _age_effects(battle: Record, level: Record) -> None:
             _add_effect(battle, level, effect)
 
 
-@njit(cache=True)
+@kernel()
 def _take_blow(battle: Record, level: Record) -> None:
     battle.damage_taken = _roll(battle, battle.incoming[0], battle.incoming[1])
     battle.incoming[0] = battle.incoming[1] = 0
@@ -218,7 +217,7 @@ def _take_blow(battle: Record, level: Record) -> None:
         battle.to_act = OVER
 
 
-@njit(cache=True)
+@kernel()
 def start(battles: Records, levels: Records) -> None:
     """Set up zeroed battles whose `level` and `dice` are filled in."""
     for battle in battles:
@@ -230,7 +229,7 @@ def start(battles: Records, levels: Records) -> None:
             battle.gauge[hero] = level.start_np[hero]
 
 
-@njit(cache=True)
+@kernel()
 def step(
     battles: Records, levels: Records, games: Indices, actions: Indices
 ) -> NDArray[np.float32]:
@@ -255,7 +254,7 @@ def step(
     return rewards
 
 
-@njit(cache=True)
+@kernel()
 def _is_legal(battle: Record, level: Record, agent: int, action: int) -> bool:
     """Every pick is legal, and so is passing. Each skill works once per battle."""
     if agent == PICKER:
@@ -265,7 +264,7 @@ def _is_legal(battle: Record, level: Record, agent: int, action: int) -> bool:
     return action == PASS or not battle.used[level.action_effect[agent, action]]
 
 
-@njit(cache=True)
+@kernel()
 def are_games(battles: Records, games: Indices) -> bool:
     in_range = True
     for game in games:
@@ -273,7 +272,7 @@ def are_games(battles: Records, games: Indices) -> bool:
     return in_range
 
 
-@njit(cache=True)
+@kernel()
 def first_refusal(
     battles: Records, levels: Records, games: Indices, agent: int, actions: Indices
 ) -> int:
@@ -288,7 +287,7 @@ def first_refusal(
     return -1
 
 
-@njit(cache=True)
+@kernel()
 def mark_legal(
     battles: Records, levels: Records, games: Indices, hero: int, mask: NDArray[np.bool_]
 ) -> None:
@@ -300,7 +299,7 @@ def mark_legal(
             mask[row, action] = _is_legal(battle, level, hero, action)
 
 
-@njit(cache=True)
+@kernel()
 def preview_picks(battles: Records, levels: Records, games: Indices) -> NDArray[np.float64]:
     """What a player can work out about each pick: [game, pick, PREVIEW_COLUMNS]."""
     previews = np.empty((len(games), len(PICKS), PREVIEW_COLUMNS))
@@ -323,7 +322,7 @@ def preview_picks(battles: Records, levels: Records, games: Indices) -> NDArray[
     return previews
 
 
-@njit(cache=True)
+@kernel()
 def crit_chances(battles: Records, games: Indices) -> NDArray[np.float64]:
     """The chance that the cards about to be picked are critical."""
     chances = np.empty(len(games))
@@ -332,7 +331,7 @@ def crit_chances(battles: Records, games: Indices) -> NDArray[np.float64]:
     return chances
 
 
-@njit(cache=True)
+@kernel()
 def imagine_skills(battles: Records, levels: Records, games: Indices, actions: Indices) -> Records:
     """Copies of `games` after the heroes' `actions` [game, hero], before any card is dealt."""
     imagined = np.empty(len(games), battles.dtype)
@@ -344,7 +343,7 @@ def imagine_skills(battles: Records, levels: Records, games: Indices, actions: I
     return imagined
 
 
-@njit(cache=True)
+@kernel()
 def imagine_cards(
     battles: Records, levels: Records, games: Indices, picks: Indices, critical: NDArray[np.bool_]
 ) -> Records:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from longgame.pendragon.game import rules
 from longgame.pendragon.game.batch import Battles
 from longgame.pendragon.game.heroes import PARTY_SIZE
-from longgame.pendragon.game.rules import OVER, PICKER
+from longgame.pendragon.game.rules import PICKER
 from longgame.pendragon.recipes.luck import Luck
 from longgame.pendragon.recipes.search import Value, describe, pick_values, skill_values
-from longgame.rl.interface import Floats, Indices, Mask, Observation
+from longgame.rl.interface import OVER, Floats, Indices, Mask, Observation
 from longgame.rl.policies import Scorer, draw, masked_softmax
 
 

@@ -8,11 +8,10 @@ from longgame.pendragon.game import rules
 from longgame.pendragon.game.batch import Battles
 from longgame.pendragon.game.heroes import PARTY_SIZE, Hero
 from longgame.pendragon.game.levels import Level
-from longgame.pendragon.game.rules import OVER, PICKER, PICKS
+from longgame.pendragon.game.rules import PICKER, PICKS
 from longgame.pendragon.game.status import Card, Status, hand_of, status_of
 from longgame.pendragon.teams import Team
-
-_ONLY_GAME = np.zeros(1, np.int64)
+from longgame.rl.interface import ONLY_GAME, OVER
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,8 @@ class Replay:
     won: bool
 
 
-def record(team: Team, seed: int, rng: np.random.Generator) -> Replay:
-    battles = team.battles()
+def record(team: Team, seed: int) -> Replay:
+    battles, rng = team.battles(), np.random.default_rng(seed)
     battles.reset(1, rng)
     turns = []
     while battles.to_act()[0] != OVER:
@@ -94,7 +93,7 @@ def _play_turn(team: Team, battles: Battles, rng: np.random.Generator) -> Turn:
         skills.append(_choice(hero.name, _skill_labels(hero, level), action, probabilities))
 
     ready, hand = status_of(battle, level), hand_of(battle, level)
-    crit_chance = float(rules.crit_chances(battles.state, _ONLY_GAME)[0])
+    crit_chance = float(rules.crit_chances(battles.state, ONLY_GAME)[0])
     pick, probabilities = _decide(team, battles, PICKER, rng)
     labels = [", ".join(hand[place].label for place in places) for places in PICKS]
     return Turn(
@@ -118,10 +117,10 @@ def _decide(
     team: Team, battles: Battles, agent: int, rng: np.random.Generator
 ) -> tuple[int, dict[int, float]]:
     """Let the agent act; return its action, and each legal action's probability."""
-    observation = battles.observe(agent, _ONLY_GAME)
+    observation = battles.observe(agent, ONLY_GAME)
     probabilities = team.preferences[agent](observation)[0]
     actions = team.policies[agent](observation, rng)
-    battles.step(agent, _ONLY_GAME, actions)
+    battles.step(agent, ONLY_GAME, actions)
     legal = np.flatnonzero(observation.mask[0]).tolist()
     return int(actions[0]), {action: float(probabilities[action]) for action in legal}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from longgame.core.compiling import announce_compiling
 from longgame.core.page import write_page
-from longgame.pendragon.evaluation import generator
+from longgame.core.sampling import check_seed
 from longgame.pendragon.game.level_files import LevelLike
 from longgame.pendragon.teams import TeamLike, load_team
 from longgame.pendragon.viewer.replay import Replay, record
@@ -22,8 +22,9 @@ def watch(
 
     With `html`, also write the battle there as a page that opens offline.
     """
+    check_seed(seed)
     with announce_compiling("the Pendragon rules"):
-        replay = record(load_team(team, level), seed, generator(seed))
+        replay = record(load_team(team, level), seed)
     if html is not None:
         title = f"Pendragon Four on {replay.level.name}"
         write_page(Path(html), "longgame.pendragon", "battle.html", title=title, replay=replay)
