@@ -1,0 +1,197 @@
+"""Damaged and oversized input gets a result or one clear error."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from longgame import LonggameError, fgo
+from longgame.fgo.gamedata import index
+from longgame.fgo.planning.command import parse_command
+from tests.fgo import made_up, oversized
+from tests.fgo.made_up import area_np, buff, effect, enemy, servant, skill
+from tests.rl.damage import damaged_bytes, damaged_json, damaged_text, fuzz
+
+RELEASED = Path(__file__).parent / "released"
+COMMAND = "ab1c7t1j4,k2x21n15,#,d([Ch2A]1)e2456,0"
+TEAM = """\
+mystic_code = { name = "Uniform", level = 9 }
+
+[[servant]]
+name = "Alpha"  # the attacker
+level = 50
+skills = [10, 9, 8]
+append_skills = [0, 10]
+paw_prints = [0, 0, 0, 500, 500]
+craft_essence = { name = "Prism", level = 100, limit_break = true }
+
+[[servant]]
+name = 1
+skills = "1/2/3"
+[[servant]]
+name = 1
+np_level = 5
+[[servant]]
+name = 1
+fou = 0
+
+[rules]
+enemy_skill_chance = 0.5
+np_colour_buttons = ["quick", "arts", "buster"]
+"""
+CONFIG = {
+    "autoskill_cmd": COMMAND,
+    "card_priority": "WB, WA, WQ, B, A, Q, RB, RA, RQ\nWQ, WA, WB, Q, A, B, RQ, RA, RB",
+    "use_servant_priority": True,
+    "servant_priority": "3,2,1,4,5,6",
+    "auto_skill_brave_chains": "WithNP,Avoid",
+    "auto_skill_rearrange_cards": "F,T",
+    "shuffle_cards": "None",
+}
+
+
+def write_data(parent):
+    triggered = skill(effect("gainStar", Value=3))
+    skills = [
+        skill(buff("attackFunction", triggered), buff("multiattack", 2), buff("guts", 1, Count=1)),
+        skill(effect("gainNp", "ptOne", Value=10_000), buff("regainHp", 100)),
+        skill(buff("tdTypeChange", target="commandTypeSelfTreasureDevice")),
+    ]
+    hero = servant(skills=skills, other_colours=["arts"])
+    waves = [[enemy(2500), enemy(900)], [enemy(6000, area_np(), chargeTurn=1)]]
+    return made_up.write(parent, [hero], waves, layout=2026)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    return fgo.load_data(write_data(tmp_path_factory.mktemp("set")))
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    path = tmp_path_factory.mktemp("team") / "team.toml"
+    path.write_text(TEAM)
+    return fgo.load_team(path)
+
+
+def play(team, data, command=None, fga=None):
+    replay = fgo.simulate(team, 9001, command, fga=fga, data=data)
+    return str(replay), json.dumps(replay.to_json())
+
+
+def test_the_undamaged_files_play(team, data):
+    assert "Cleared" in play(team, data, COMMAND)[0]
+
+
+def test_fuzz_the_grammar():
+    def attempt(rng):
+        command = parse_command(damaged_text(" ".join(COMMAND), rng).replace(" ", ""))
+        assert parse_command(str(command)) == command
+
+    fuzz(attempt, 1000)
+
+
+def test_fuzz_commands_in_battle(team, data):
+    def attempt(rng):
+        letters = list(COMMAND)
+        for _ in range(rng.randint(1, 3)):
+            start = rng.randrange(len(letters))
+            letters[start : start + rng.randint(0, 2)] = rng.choice("abcdefghijklx0123456,,78Mtn")
+        play(team, data, "".join(letters))
+
+    fuzz(attempt, 100)
+
+
+def test_fuzz_fga_files(team, data, tmp_path):
+    def attempt(rng):
+        key = rng.choice(list(CONFIG))
+        reworded = json.dumps({**CONFIG, key: damaged_text(str(CONFIG[key]), rng)}).encode()
+        content = rng.choice([reworded, damaged_json(json.dumps(CONFIG).encode(), rng)])
+        (tmp_path / "farm.fga").write_bytes(content)
+        play(team, data, fga=tmp_path / "farm.fga")
+
+    fuzz(attempt, 100)
+
+
+def test_fuzz_team_files(data, tmp_path):
+    def attempt(rng):
+        (tmp_path / "team.toml").write_text(damaged_text(TEAM, rng), encoding="utf-8")
+        play(tmp_path / "team.toml", data, "a4")
+
+    fuzz(attempt, 200)
+
+
+def test_fuzz_game_data(team, tmp_path):
+    folder = write_data(tmp_path)
+    whole = {path: path.read_bytes() for path in sorted(folder.iterdir())}
+
+    def attempt(rng):
+        path = rng.choice(list(whole))
+        path.write_bytes(damaged_json(whole[path], rng))
+        try:
+            data = fgo.load_data(folder)
+            data.search("a")
+            play(team, data, COMMAND)
+        finally:
+            path.write_bytes(whole[path])
+
+    fuzz(attempt, 40)
+
+
+def test_fuzz_the_index(team, tmp_path):
+    folder = write_data(tmp_path)
+    fgo.load_data(folder)
+    path = index.index_path(folder)
+    whole = path.read_bytes()
+
+    def attempt(rng):
+        path.write_bytes(damaged_bytes(whole, rng))
+        play(team, folder, COMMAND)
+
+    fuzz(attempt, 30)
+
+
+def test_fuzz_runs(cache, tmp_path):
+    shutil.copytree(RELEASED / "cache", cache, dirs_exist_ok=True)
+    data, run = fgo.load_data(), shutil.copytree(RELEASED / "run", tmp_path / "run")
+
+    def attempt(rng):
+        name = rng.choice(["run.json", "run.json", "run.json", "team.json", "picker.onnx"])
+        whole = (RELEASED / "run" / name).read_bytes()
+        (run / name).write_bytes((damaged_json if "json" in name else damaged_bytes)(whole, rng))
+        try:
+            fgo.evaluate(run, games=1, data=data)
+        finally:
+            (run / name).write_bytes(whole)
+
+    fuzz(attempt, 40)
+
+
+def test_a_run_whose_team_was_edited_is_refused(longgame, cache, tmp_path):
+    shutil.copytree(RELEASED / "cache", cache, dirs_exist_ok=True)
+    run = shutil.copytree(RELEASED / "run", tmp_path / "run")
+    settings = json.loads((run / "run.json").read_text())
+    settings["team"]["servant"] *= 2
+    (run / "run.json").write_text(json.dumps(settings))
+    assert "trained for another team" in longgame("fgo", "evaluate", run).errors[0]
+
+
+@pytest.mark.parametrize("job", ["plan", "clear_chance", "aec_env"])
+def test_a_record_that_fails_only_in_battle_is_named(tmp_path, job):
+    data = made_up.write(tmp_path, [servant()], [[enemy(atk="strong")]])
+    team = fgo.Team(servant=[{"name": 1}])
+    jobs = {
+        "plan": lambda: fgo.plan(team, 9001, data=data),
+        "clear_chance": lambda: fgo.clear_chance(team, 9001, "0", data=data),
+        "aec_env": lambda: (env := fgo.aec_env(team, 9001, data)).reset() or env.last(),
+    }
+    with pytest.raises(LonggameError, match="data: a record is damaged"):
+        jobs[job]()
+
+
+@pytest.mark.parametrize(("write", "message"), oversized.CASES)
+def test_past_a_limit_the_refusal_is_one_line(longgame, tmp_path, write, message):
+    outcome = longgame("fgo", *write(tmp_path))
+    assert (outcome.status, len(outcome.err.splitlines())) == (2, 1)
+    assert message in outcome.errors[0]

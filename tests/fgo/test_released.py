@@ -1,0 +1,92 @@
+"""What release 0.1.0 stored still works, and what a later release stores is refused by name."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from longgame import fgo
+from longgame.fgo.gamedata import index, layout
+from longgame.fgo.gamedata.cache import downloaded_folder
+from tests.rl.runs import assert_holds, contents, curve_rows, make_newer, train_quickly
+
+RELEASED = Path(__file__).parent / "released"
+MATCHUP = [RELEASED / "team.toml", "--quest", 9001]
+
+
+@pytest.fixture(autouse=True)
+def downloaded(cache):
+    shutil.copytree(RELEASED / "cache", cache, dirs_exist_ok=True)
+
+
+def released_json(name):
+    return json.loads((RELEASED / "json" / f"{name}.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("coverage", ["coverage"]),
+        ("simulate", ["simulate", *MATCHUP, "--fga", RELEASED / "plan.fga"]),
+        ("simulate-runs", ["simulate", *MATCHUP, "--fga", RELEASED / "plan.fga", "--runs", 50]),
+        ("evaluate", ["evaluate", RELEASED / "run", "--games", 40]),
+    ],
+)
+def test_the_download_the_plan_and_the_run_give_the_same_json(longgame, name, arguments):
+    outcome = longgame("fgo", *arguments, "--json")
+    assert "warning" not in outcome.err
+    assert_holds(json.loads(outcome.out), released_json(name))
+
+
+def test_a_new_plan_has_the_same_json_and_replaces_the_old_file(longgame, tmp_path):
+    file = shutil.copy(RELEASED / "plan.fga", tmp_path)
+    outcome = longgame("fgo", "plan", *MATCHUP, "--fga", file, "--json")
+    assert_holds(json.loads(outcome.out), released_json("plan"))
+
+
+def test_the_index_serves_while_its_version_stands(longgame, monkeypatch):
+    """A release that changes what an index holds must raise its version, and then builds anew."""
+    path = index.index_path(downloaded_folder())
+    path.parent.mkdir()
+    shutil.copy(RELEASED / "index.v2.sqlite", path.with_stem(f"{path.name.split('.')[0]}.v2"))
+    if index.VERSION == 2:
+        monkeypatch.delattr(layout, "read_json")
+    outcome = longgame("fgo", "simulate", *MATCHUP, "--fga", RELEASED / "plan.fga", "--json")
+    assert_holds(json.loads(outcome.out), released_json("simulate"))
+
+
+def test_a_newer_index_is_left_alone(cache, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(index, "VERSION", 99)
+        newer = index.index_path(downloaded_folder())
+    newer.parent.mkdir()
+    newer.write_text("another layout")
+    assert fgo.load_data().look_up("servant", 1).name == "Alpha"
+    assert newer.read_text() == "another layout"
+
+
+def test_the_unfinished_run_resumes(longgame, tmp_path, monkeypatch):
+    train_quickly(monkeypatch)
+    shutil.unpack_archive(RELEASED / "unfinished-run.zip", tmp_path)
+    outcome = longgame("fgo", "train", *MATCHUP, "--out", tmp_path, "--resume")
+    assert "Resuming team after iteration 2 of 3" in outcome.err
+    assert [row["games"] for row in curve_rows(tmp_path, "team")] == ["43"] * 3
+    assert (tmp_path / "team.json").exists()
+
+
+@pytest.mark.parametrize(("file", "name"), [("run.json", "run"), ("team.json", "team")])
+def test_a_newer_run_is_refused_by_name(longgame, tmp_path, file, name):
+    run = shutil.copytree(RELEASED / "run", tmp_path / "run")
+    make_newer(run / file)
+    message = f"{file}: Fate/Grand Order {name} version 99 is newer"
+    assert message in longgame("fgo", "evaluate", run).errors[0]
+
+
+def test_a_newer_run_is_not_trained_over(longgame, tmp_path):
+    shutil.unpack_archive(RELEASED / "unfinished-run.zip", tmp_path)
+    make_newer(tmp_path / "run.json")
+    before = contents(tmp_path)
+    outcome = longgame("fgo", "train", *MATCHUP, "--out", tmp_path, "--resume")
+    assert "run version 99 is newer" in outcome.errors[0]
+    assert before.items() <= contents(tmp_path).items()
