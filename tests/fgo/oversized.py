@@ -41,8 +41,9 @@ def open_quotes(folder):
 
 
 def deep_fga_file(folder):
+    arguments = ["simulate", *matchup(folder), "--fga", folder / "farm.fga"]
     (folder / "farm.fga").write_text("[" * 190_000)
-    return ["simulate", *matchup(folder), "--fga", folder / "farm.fga"]
+    return arguments
 
 
 def long_command(folder):
