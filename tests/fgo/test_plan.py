@@ -9,6 +9,7 @@ from longgame import fgo
 from longgame.fgo.planning.trials import Trial
 from tests.fgo import made_up
 from tests.fgo.made_up import area_np, buff, effect, enemy, servant, skill
+from tests.support.faults import disk_full_after
 
 HOSTILE = "<img src=x onerror=alert(1)>[red]\x1b[2J"
 CHARGED = [skill(effect("gainNp", Value=10_000))]
@@ -163,6 +164,14 @@ def test_only_an_earlier_plan_is_replaced(plan, tmp_path, option):
     assert (outcome.status, len(outcome.err.splitlines())) == (2, 1)
     assert "name another file" in outcome.errors[0]
     assert path.read_text() == own
+
+
+def test_a_plan_that_cannot_be_saved_is_not_lost(plan, tmp_path):
+    with disk_full_after(0):
+        outcome = plan(*looping_team(), "--fga", tmp_path / "새 계획.FGA")
+    assert "새 계획.FGA: No space left" in outcome.errors[0]
+    assert outcome.errors[0].endswith("command is 4,#,ad14")
+    assert not list(tmp_path.glob("*.FGA*"))
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,14 @@ def test_a_level_can_bring_its_own_hero(load):
         evaluate("random", level, games=2000).win_rate
         > evaluate("random", "easy", games=2000).win_rate
     )
+
+
+def test_korean_names_match_however_their_letters_are_composed(tmp_path):
+    apart = unicodedata.normalize("NFD", "멀린")  # as macOS may store it
+    path = tmp_path / "긴 판.TOML"
+    path.write_text(f'heroes = ["{apart}", "Nero", "Nero"]\n[[hero]]\nname = "멀린"', "utf-8")
+    level = load_level(path)
+    assert (level.name, level.party[0].name) == ("긴 판", "멀린")
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from longgame.core.folders import claim_folder
-from longgame.pendragon import evaluate, load_level, study, train
+from longgame.pendragon import cli, evaluate, load_level, study, train
 from longgame.pendragon.evaluation import measure
 from longgame.pendragon.experiments import running, trials
 from longgame.pendragon.recipes.article import ArticleRecipe, shaped_results
@@ -156,7 +156,7 @@ def test_the_shaped_reward_pays_bonuses_only_for_wins():
 
 
 def test_the_study_reports_every_condition_and_keeps_finished_trials(
-    longgame, tmp_path, monkeypatch
+    longgame, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setattr(running, "_TEST_GAMES", 100)
     folder = tmp_path / "study"
@@ -180,5 +180,9 @@ def test_the_study_reports_every_condition_and_keeps_finished_trials(
     assert cell in outcome.out
     assert cell in page
     assert page.count('class="chart"') == 8
+    with monkeypatch.context() as patch:
+        patch.setenv("COLUMNS", "30")
+        cli.study(folder, seeds=2, games=250)
+    assert cell in capsys.readouterr().out  # whole, on a narrow terminal too
     assert first.skill_use("shipped")[4][0] > 0.9  # Ishtar's second skill, in the first wave
     assert "began with --games 250" in longgame("pendragon", "study", "--out", folder).errors[0]

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,8 +41,9 @@ def read_user_text(path: Path, kind: str) -> str:
 
 
 def read_toml(path: Path, kind: str) -> dict[str, Any]:
-    """TOML minds the kind of a space and the case of keys and of `true`. People do not."""
-    text = re.sub("[\u00a0\u3000]", " ", read_user_text(path, kind))
+    """TOML minds the kind of a space or accent, and the case of keys and `true`. People do not."""
+    text = unicodedata.normalize("NFC", read_user_text(path, kind))
+    text = re.sub("[\u00a0\u3000]", " ", text)
     for number, line in enumerate(text.split("\n"), start=1):
         if len(line) > MAX_LINE_LENGTH:
             raise LonggameError(

@@ -15,6 +15,8 @@ app = typer.Typer(
     no_args_is_help=True,
 )
 
+_TABLE_WIDTH = 80
+
 TeamArgument = Annotated[
     str | None,
     typer.Argument(
@@ -129,5 +131,7 @@ def study(
     from longgame.pendragon.experiments.report import summary_table
 
     result = pendragon.study(out, seeds=seeds, games=games)
-    console().print(summary_table(result))
+    terminal = console()
+    terminal.width = max(terminal.width, _TABLE_WIDTH)  # or Rich would cut the figures short
+    terminal.print(summary_table(result))
     print(printable(f"Tables and plots: {out / 'study.html'}"))

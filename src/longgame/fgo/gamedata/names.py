@@ -113,10 +113,12 @@ def only_match(
         more = f"; and {len(found) - _CANDIDATES_SHOWN} more" * (len(found) > _CANDIDATES_SHOWN)
         raise LonggameError(f"'{wanted}' could be {listed}{more}. Give the {kind}'s number or id")
     near = [] if str(wanted).isdecimal() else resembling(entries, str(wanted))[:3]
-    remedy = f"did you mean {' or '.join(one.label for one in near)}?"
-    raise LonggameError(
-        f"there is no {kind} '{wanted}'; {remedy if near else 'look it up with: longgame fgo find'}"
-    )
+    remedy = "look it up with: longgame fgo find TEXT"
+    if near:
+        remedy = f"did you mean {' or '.join(one.label for one in near)}?"
+    elif kind == "quest":
+        remedy += " (the data has no event quests)"
+    raise LonggameError(f"there is no {kind} '{wanted!s:.200}'; {remedy}")
 
 
 def resembling(entries: Sequence[Entry], text: str) -> list[Entry]:

@@ -1,0 +1,103 @@
+"""The manual's examples run, on made-up data with the names that they use and with fewer runs."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+from longgame import fgo
+from longgame.fgo.battle.team_files import load_matchup
+from tests.fgo import made_up
+from tests.fgo.made_up import area_np, effect, enemy, servant, skill
+from tests.fgo.mirror import serving
+from tests.rl.runs import train_quickly
+from tests.support.manual import ROOT, code_blocks
+
+DOCS = ROOT / "docs"
+PAGES = ["fgo.md", "fgo-plans.md", "fgo-agents.md"]
+TEAMS = [
+    fgo.load_team(ROOT / "examples" / "fgo" / f"{name}.toml")
+    for name in ("arts", "buster", "berserkers", "starters")
+]
+
+
+def renamed_copies(content, names):
+    (record,) = json.loads(content)
+    copies = [
+        {**record, "id": number, "collectionNo": number, "name": name}
+        for number, name in enumerate(sorted(names), start=1)
+    ]
+    return json.dumps(copies).encode()
+
+
+def data_files():
+    """Everyone starts charged, and one NP clears a quest's three waves in turn."""
+    members = [member for team in TEAMS for member in team.servant]
+    charge = effect("gainNp", Value=10_000)
+    servants = [
+        servant(name, np=[*area_np(), charge], passives=[skill(charge)])
+        for name in sorted({member.name for member in members})
+    ]
+    quests = [{"id": quest} for quest in (93000406, 93030409, 93020209)]
+    files = made_up.files(servants, [[enemy(100)]] * 3, layout=2026, quests=quests)
+    files = {name.removesuffix(".json"): content for name, content in files.items()}
+    essences = {member.craft_essence.name for member in members if member.craft_essence}
+    codes = {team.mystic_code.name for team in TEAMS}
+    for name, wanted in (("craftEssences.1", essences), ("mysticCodes", codes)):
+        files[name] = renamed_copies(files[name], wanted)
+    return files
+
+
+@pytest.fixture(autouse=True)
+def site(tmp_path, monkeypatch):
+    """In a folder with the examples, after `fgo update` from a mirror."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("longgame.fgo.planning.planner._MOST_RUNS", 20)
+    monkeypatch.setattr("longgame.fgo.planning.ranking._SURE_RUNS", 10)
+    with serving() as site:
+        site.publish("unused", **data_files())
+        fgo.update(site.url)
+        yield site
+
+
+def test_the_team_file(tmp_path):
+    (tmp_path / "team.toml").write_text(code_blocks(DOCS / "fgo.md", "toml")[0])
+    matchup = load_matchup("team.toml", 93000406)
+    assert [one.name for one in matchup.team] == ["Space Ishtar", "Altria Caster"]
+    assert matchup.team[0].equipment
+
+
+def test_the_tables_list_every_key():
+    team_keys = re.findall(r"`(\w+)`", (DOCS / "fgo.md").read_text(encoding="utf-8"))
+    rules = re.findall(r"`(\w+)`", (DOCS / "fgo-battle.md").read_text(encoding="utf-8"))
+    assert dict(TEAMS[0].servant[0]).keys() <= set(team_keys)
+    assert dict(TEAMS[0].rules).keys() <= set(rules)
+
+
+@pytest.mark.parametrize(
+    ("page", "printed"),
+    list(zip(PAGES, [r"1\.0\n.*Cleared on turn 3", "4,#,4,#,4 3 1.0", r"0\.9\d"], strict=True)),
+)
+def test_the_python_examples(page, printed, capsys):
+    capsys.readouterr()
+    for block in code_blocks(DOCS / page, "python"):
+        exec(block.replace("runs=200", "runs=5"), {})
+    assert re.match(printed, capsys.readouterr().out, re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_commands(longgame, site, page, monkeypatch):
+    """All but `evaluate`, which needs the slow export; `test_agents.py` runs it."""
+    train_quickly(monkeypatch)
+    added = {"update": ["--url", site.url], "train": ["--games", 2]}
+    lines = "".join(code_blocks(DOCS / page, "")).replace("--runs 2000", "--runs 5").splitlines()
+    for line in lines:
+        _, game, command, *options = shlex.split(line)
+        if command != "evaluate":
+            outcome = longgame(game, command, *options, *added.get(command, []))
+            assert (outcome.status, bool(outcome.out)) == (0, True), line
+    assert len(lines) >= 2
