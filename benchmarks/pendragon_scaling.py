@@ -1,15 +1,15 @@
-"""What Pendragon's commands cost at ten times the usual size, measured as in `fgo_scaling`.
+"""What Pendragon's commands cost at ten times the usual size.
 
     python -m benchmarks.pendragon_scaling
 
-Level files share their reader with team files, whose refusals are measured there.
+Level files share their reader with team files, whose refusals `fgo_scaling` measures.
 """
 
 import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.fgo_scaling import growth
+from benchmarks.capped import growth
 from longgame import pendragon
 from longgame.pendragon.game.levels import Level, Wave
 

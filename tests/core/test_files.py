@@ -23,7 +23,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
 
 def test_a_format_reads_its_own_and_older_versions(tmp_path):
     Format("thing", 1).write(tmp_path / "a.json", {"name": "해적"})
-    assert THING.read(tmp_path / "a.json") == {"name": "해적"}
+    assert THING.read(tmp_path / "a.json", dict[str, str]) == {"name": "해적"}
 
 
 @pytest.mark.parametrize(
@@ -32,13 +32,14 @@ def test_a_format_reads_its_own_and_older_versions(tmp_path):
         ('{"format": "thing", "version": 3}', "version 3 is newer"),
         ('{"format": "other", "version": 1}', "not a thing"),
         ("[]", "not a thing"),
+        ('{"format": "thing", "version": 2, "name": 7}', "damaged .name: "),
         ('{"format": "th', "damaged"),
     ],
 )
 def test_a_format_refuses_other_files(tmp_path, text, cause):
     write_text(tmp_path / "a.json", text)
     with pytest.raises(LonggameError, match=cause):
-        THING.read(tmp_path / "a.json")
+        THING.read(tmp_path / "a.json", dict[str, str])
 
 
 def claim(folder, kind):

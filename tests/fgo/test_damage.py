@@ -11,7 +11,7 @@ from longgame.fgo.gamedata import index
 from longgame.fgo.planning.command import parse_command
 from tests.fgo import made_up, oversized
 from tests.fgo.made_up import area_np, buff, effect, enemy, servant, skill
-from tests.rl.damage import damaged_bytes, damaged_json, damaged_text, fuzz
+from tests.support.damage import damaged_bytes, damaged_json, damaged_text, fuzz
 
 RELEASED = Path(__file__).parent / "released"
 COMMAND = "ab1c7t1j4,k2x21n15,#,d([Ch2A]1)e2456,0"

@@ -9,8 +9,8 @@ import pytest
 from longgame import pendragon
 from longgame.pendragon.experiments import report
 from longgame.pendragon.viewer.text import battle_lines
-from tests.rl.damage import damaged_bytes, damaged_json, damaged_text, fuzz
 from tests.rl.runs import train_quickly
+from tests.support.damage import damaged_bytes, damaged_json, damaged_text, fuzz
 
 RELEASED = Path(__file__).parent / "released"
 WAVES = (

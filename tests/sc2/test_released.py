@@ -71,7 +71,7 @@ def test_the_study_is_reported_again_without_training(monkeypatch):
 
 
 def test_the_cache_opens():
-    entries = [CACHE_FORMAT.read_as(path, CacheEntry) for path in Path("cache").rglob("*.json")]
+    entries = [CACHE_FORMAT.read(path, CacheEntry) for path in Path("cache").rglob("*.json")]
     assert [len(entry.digest.percents) for entry in entries] == [12] * 7
 
 

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -68,17 +68,6 @@ def check_fields(path: Path, kind: type[_Content], content: Any) -> _Content:
         ) from None
 
 
-class _Fields(dict[str, Any]):
-    """An object of a stored file. A missing field is an error for the user, not a crash."""
-
-    def __init__(self, path: Path, fields: dict[str, Any]) -> None:
-        super().__init__(fields)
-        self._path = path
-
-    def __missing__(self, name: str) -> Any:
-        raise LonggameError(f"{self._path}: damaged (no {name!r}); restore or rebuild it")
-
-
 @dataclass(frozen=True)
 class Format:
     """A stored JSON format. Its files name it and give its version."""
@@ -89,24 +78,17 @@ class Format:
     def write(self, path: Path, content: Mapping[str, Any]) -> None:
         write_text(path, json.dumps(self.wrap(content), indent=1, allow_nan=False) + "\n")
 
-    def read(self, path: Path) -> dict[str, Any]:
-        """Return the file's content; refuse another format or a newer version."""
-        return self._read(path, partial(_Fields, path))
-
-    def _read(self, path: Path, make_object: Any) -> dict[str, Any]:
+    def read(self, path: Path, kind: type[_Content]) -> _Content:
+        """The file's content as a `kind`. Refuse another format, or a newer version."""
         try:
-            document = json.loads(path.read_bytes(), object_hook=make_object)
+            document = json.loads(path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             raise LonggameError(
                 f"{path.parent}: not a {self.name} (no {path.name} there); check the path"
             ) from None
         except (ValueError, RecursionError) as error:
             raise LonggameError(f"{path}: damaged ({error}); restore or rebuild it") from None
-        return self.unwrap(path, document)
-
-    def read_as(self, path: Path, kind: type[_Content]) -> _Content:
-        """Like `read`, with every field checked against the type `kind`."""
-        return check_fields(path, kind, self._read(path, None))
+        return check_fields(path, kind, self.unwrap(path, document))
 
     def wrap(self, content: Mapping[str, Any]) -> dict[str, Any]:
         return {"format": self.name, "version": self.version, **content}

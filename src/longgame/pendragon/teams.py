@@ -64,7 +64,7 @@ def load_team(team: TeamLike, level: LevelLike | None) -> Team:
     folder = SHIPPED if team is None else Path(team)
     name = "the shipped team" if team is None else str(folder)
     require_finished(folder)
-    card = TEAM_FORMAT.read_as(folder / TEAM_FILE, TeamCard)
+    card = TEAM_FORMAT.read(folder / TEAM_FILE, TeamCard)
     if chosen and chosen.party != card.level.party:
         raise LonggameError(_other_party(name, card.level, chosen, level))
     scorers = load_scorers(folder, Battles(card.level, card.view).agents, card.checksums)

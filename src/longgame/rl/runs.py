@@ -21,7 +21,7 @@ def begin_run(folder: Path, stored_as: Format, asked: _Settings, *, resume: bool
     """Store `asked` in a claimed folder; or, if it holds a run, return that run's own settings."""
     path = folder / RUN_FILE
     if path.exists():
-        began = stored_as.read_as(path, type(asked))
+        began = stored_as.read(path, type(asked))
         if resume:
             return began
         if (folder / TEAM_FILE).exists():

@@ -60,9 +60,9 @@ def fingerprint(matchup: Matchup) -> str:
 
 
 def load_trained_team(folder: Path, data: DataLike) -> TrainedTeam:
-    settings = RUN_FORMAT.read_as(folder / RUN_FILE, RunSettings)
+    settings = RUN_FORMAT.read(folder / RUN_FILE, RunSettings)
     require_finished(folder)
-    card = TEAM_FORMAT.read_as(folder / TEAM_FILE, TeamCard)
+    card = TEAM_FORMAT.read(folder / TEAM_FILE, TeamCard)
     if data is None and settings.data and settings.data.is_dir():
         data = settings.data
     matchup = load_matchup(settings.team, settings.quest, data)

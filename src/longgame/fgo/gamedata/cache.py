@@ -30,7 +30,7 @@ def _pointer_path() -> Path:
 def current_set() -> Path | None:
     """The set that `update` last finished; None if there is none, or its pointer is damaged."""
     try:
-        name = POINTER_FORMAT.read_as(_pointer_path(), _Pointer).set
+        name = POINTER_FORMAT.read(_pointer_path(), _Pointer).set
     except NewerFormatError:
         raise
     except LonggameError:

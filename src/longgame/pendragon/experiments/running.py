@@ -48,7 +48,7 @@ def study(out: str | os.PathLike[str], *, seeds: int = 3, games: int = 100_000) 
 def _so_far(path: Path, games: int) -> Study:
     if not path.exists():
         return Study(games=games, test_games=min(games, _TEST_GAMES))
-    earlier = STUDY_FORMAT.read_as(path, Study)
+    earlier = STUDY_FORMAT.read(path, Study)
     if earlier.games != games:
         raise LonggameError(
             f"{path.parent}: this study began with --games {earlier.games}; give that, or name a "

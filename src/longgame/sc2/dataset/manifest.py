@@ -19,7 +19,7 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        return _FORMAT.read_as(folder / _FILE, cls)
+        return _FORMAT.read(folder / _FILE, cls)
 
     def write(self, folder: Path) -> None:
         _FORMAT.write(folder / _FILE, asdict(self))

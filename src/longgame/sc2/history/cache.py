@@ -72,7 +72,7 @@ class DigestCache:
 
     def _load(self, source: Source) -> _Entry | None:
         try:
-            entry = _FORMAT.read_as(self._path(source), _Entry)
+            entry = _FORMAT.read(self._path(source), _Entry)
         except NewerFormatError as error:
             self._stop_writing(f"{error}. Until then")
             return None

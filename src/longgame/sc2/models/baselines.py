@@ -79,7 +79,7 @@ class Baselines:
 
     @classmethod
     def load(cls, folder: Path) -> "Baselines":
-        return BASELINES_FORMAT.read_as(folder / BASELINES_FILE, cls)
+        return BASELINES_FORMAT.read(folder / BASELINES_FILE, cls)
 
     def save(self, folder: Path) -> None:
         BASELINES_FORMAT.write(folder / BASELINES_FILE, asdict(self))

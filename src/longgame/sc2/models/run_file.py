@@ -25,7 +25,7 @@ class RunFile:
 
     @classmethod
     def read(cls, folder: Path) -> "RunFile":
-        return _FORMAT.read_as(folder / RUN_FILE, cls)
+        return _FORMAT.read(folder / RUN_FILE, cls)
 
     @classmethod
     def read_finished(cls, folder: Path) -> "RunFile":

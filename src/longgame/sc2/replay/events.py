@@ -9,7 +9,7 @@ from longgame.sc2.replay.errors import damaged
 from longgame.sc2.replay.limits import MAX_GAME_LOOPS
 from longgame.sc2.replay.timeline import STATS_LOOPS
 
-BORN, DIED, OWNER_CHANGE, TYPE_CHANGE, UPGRADE, INIT, DONE, POSITIONS = range(1, 9)
+BORN, DIED, OWNER_CHANGE, TYPE_CHANGE, UPGRADE, INIT, DONE = range(1, 8)
 
 # Columns of an event's row. Every unit event starts with the unit's index and recycle count.
 INDEX, RECYCLE, TYPE_NAME, _, OWNER, X, Y, _, _, CREATOR_ABILITY = range(

@@ -65,8 +65,8 @@ def measure_norms(timelines: Iterable[Timeline]) -> dict[str, Norms]:
 
 def shipped_norms(races: Sequence[str]) -> list[Norms]:
     """For each of a game's two players."""
-    stored = _FORMAT.read(_SHIPPED)
-    return [Norms(**stored[_key(races, side)]) for side in range(2)]
+    stored = _FORMAT.read(_SHIPPED, dict[str, Norms])
+    return [stored[_key(races, side)] for side in range(2)]
 
 
 def _ordinary_games(folder: Path) -> Iterator[Timeline]:

@@ -4,12 +4,11 @@
 """
 
 import sys
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from longgame.core.compiling import announce_compiling
 from longgame.core.files import Format, atomic_path
@@ -24,9 +23,16 @@ _ARRAYS_FILE = _GAME_FILE.with_name("timeline.npz")
 _STAND_INS = ("Ash", "Birch")
 
 
+@dataclass(frozen=True)
+class _Sample:
+    credit: str
+    end_loop: int
+    game: Game
+
+
 def review_sample() -> tuple[Review, str]:
     """The shipped model's review of the sample game, and the credit for its replay."""
-    content = _FORMAT.read(_GAME_FILE)
+    content = _FORMAT.read(_GAME_FILE, _Sample)
     with np.load(_ARRAYS_FILE) as arrays:
 
         def of_each_player(kind: Any) -> Any:
@@ -34,10 +40,10 @@ def review_sample() -> tuple[Review, str]:
             return tuple(kind(*(arrays[f"{name}.{side}"] for name in names)) for side in range(2))
 
         timeline = Timeline(
-            game=TypeAdapter(Game).validate_python(content["game"]),
+            game=content.game,
             game_id="",
             has_start=True,
-            end_loop=content["end_loop"],
+            end_loop=content.end_loop,
             economy=of_each_player(Economy),
             production=of_each_player(Production),
             upgrades=(),
@@ -47,7 +53,7 @@ def review_sample() -> tuple[Review, str]:
         )
     with announce_compiling("the replay reader"):
         review = review_game("sample game", timeline, "observer", shipped_model())
-    return review, content["credit"]
+    return review, content.credit
 
 
 def save_sample(replay: str, credit: str) -> None:
@@ -57,8 +63,7 @@ def save_sample(replay: str, credit: str) -> None:
         for player, name in zip(timeline.game.players, _STAND_INS, strict=True)
     )
     game = replace(timeline.game, players=(first, second), played_at=None)
-    game_json = TypeAdapter(Game).dump_python(game, mode="json")
-    _FORMAT.write(_GAME_FILE, {"credit": credit, "end_loop": timeline.end_loop, "game": game_json})
+    _FORMAT.write(_GAME_FILE, asdict(_Sample(credit, timeline.end_loop, game)))
     arrays: dict[str, Any] = {"unit_events": timeline.unit_events}
     for side in range(2):
         for part in (timeline.economy[side], timeline.production[side]):

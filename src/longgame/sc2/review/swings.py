@@ -33,12 +33,12 @@ class Swing(NamedTuple):
 
 def _candidates(chances: Sequence[float], kind: _Kind) -> Iterator[Swing]:
     """The best first."""
-    curve, steps = np.array(chances), np.arange(len(chances))
+    curve, steps = np.array(chances), range(len(chances))
     # Recovering from a blip is no swing, so a swing must also leave the level that was usual.
     usual = np.array([median(chances[max(at - USUAL_STEPS, 0) : at + 1]) for at in steps])
     afterwards = np.array([fmean(chances[at : at + _LASTING_STEPS]) for at in steps])
     lengths = np.arange(kind.longest_steps, 0, -1)
-    ends, length_numbers = np.nonzero(steps[:, None] >= lengths)
+    ends, length_numbers = np.nonzero(np.array(steps)[:, None] >= lengths)
     starts = ends - lengths[length_numbers]
 
     changes = curve[ends] - curve[starts]

@@ -26,7 +26,7 @@ def write_game_ids(folder: Path, splits: Mapping[str, Sequence[str]]) -> None:
 
 def read_game_ids(folder: Path) -> dict[str, list[str]]:
     """The games that a run learnt from, was validated on, and inherits through transfer."""
-    return _GAMES_FORMAT.read_as(folder / GAMES_FILE, dict[str, list[str]])
+    return _GAMES_FORMAT.read(folder / GAMES_FILE, dict[str, list[str]])
 
 
 def recipe_of(run: RunFile, folder: Path) -> Recipe:

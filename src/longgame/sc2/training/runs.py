@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 from accelerate.utils import broadcast_object_list
-from torch.utils.tensorboard import SummaryWriter
 
+from longgame.core.curves import append_scalars, start_events
 from longgame.core.errors import LonggameError
 from longgame.core.folders import claim_folder
 from longgame.core.tensors import load_weights, write_tensors
@@ -96,9 +96,7 @@ def _best_epoch(history: Sequence[dict[str, float]], score: str) -> int:
 
 
 def _log_epoch(out: Path, history: Sequence[dict[str, float]], title: str, show: bool) -> None:
-    with SummaryWriter(str(out / "tensorboard")) as curves:
-        for name, value in history[-1].items():
-            curves.add_scalar(name, value, len(history))
+    append_scalars(start_events(out / "tensorboard"), history, first_step=1)
     if show:
         scores = {name.replace("_", " "): value for name, value in history[-1].items()}
         line = f"{title}: training loss {scores.pop('training'):.3f}"

@@ -54,7 +54,7 @@ class Results:
         self._runs: dict[Cell, list[_Result]] = {}
         for cell in cells:
             paths = (result_path(out, cell, seed) for seed in range(seeds))
-            if runs := [_RESULT_FORMAT.read_as(path, _Result) for path in paths if path.exists()]:
+            if runs := [_RESULT_FORMAT.read(path, _Result) for path in paths if path.exists()]:
                 self._runs[cell] = runs
 
     def __contains__(self, cell: Cell) -> bool:

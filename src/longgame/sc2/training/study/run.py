@@ -39,7 +39,7 @@ def _begin(out: Path, dataset: Dataset, scale: str) -> None:
     path = out / "study.json"
     if not path.exists():
         _STUDY_FORMAT.write(path, settings)
-    earlier = _STUDY_FORMAT.read_as(path, dict[str, str])
+    earlier = _STUDY_FORMAT.read(path, dict[str, str])
     for name, value in settings.items():
         if earlier.get(name) != value:
             other = f"at --scale {earlier.get(name)}" if name == "scale" else "of other games"
