@@ -23,7 +23,7 @@ def test_members_are_read_however_they_are_stored(storage):
 
 @pytest.mark.parametrize(
     ("claimed_size", "cause"),
-    [(2**31, "claims to unpack"), (1000, "wrong size"), (9000, "wrong size")],
+    [(2**31, "over 64 MiB"), (1000, "wrong size"), (9000, "wrong size")],
 )
 def test_a_false_size_is_refused(claimed_size, cause):
     archive = Archive(write_archive(b"", {"long": CONTENT}, "bz2", claimed_size))

@@ -100,7 +100,7 @@ def test_the_tables_show_baselines_and_training_games_are_flagged(longgame, run,
     [
         ("model.onnx", lambda data: data[:999], "model.onnx: missing or damaged"),
         ("run.json", lambda data: data.replace(b'"version": 1', b'"version": 9'), "is newer"),
-        ("run.json", lambda data: data.replace(b'"items"', b'"i"'), "damaged (no 'items')"),
+        ("run.json", lambda data: data.replace(b'"items"', b'"i"'), "damaged (layout.items: "),
         ("run.json", lambda data: data.replace(b"own.Marine", b"own.Medic"), "feature own.Medic"),
     ],
 )
