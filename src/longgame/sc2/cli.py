@@ -33,6 +33,13 @@ class ViewChoice(StrEnum):
     PLAYER = "player"
 
 
+@app.callback()
+def _before_numpy_loads(context: typer.Context) -> None:
+    # One game's matrices are small, so OpenBLAS's other threads would only spin, on every core.
+    if context.invoked_subcommand in ("analyze", "trends", "ingest"):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def _newest_replay() -> Path:
     from longgame.sc2.replay.locations import newest_replay, replay_folders
 
