@@ -6,6 +6,7 @@ from pathlib import Path
 from longgame import pendragon
 from longgame.core.files import write_text
 from longgame.core.folders import claim_folder
+from longgame.core.sampling import interval_text
 from longgame.core.terminal import JSON_SCHEMA, console, printable
 from longgame.sc2.review.page import write_review_page
 from longgame.sc2.review.sample import review_sample
@@ -30,8 +31,7 @@ def _show_pendragon(out: Path) -> None:
     }
     console().rule(f"Pendragon Four: {_BATTLES:,} battles on the {_LEVEL} level")
     for team, result in results.items():
-        low, high = result.interval
-        print(f"{team:>12} wins {result.win_rate:5.1%}  (95% interval {low:.1%} to {high:.1%})")
+        print(f"{team:>12} wins {result.win_rate:5.1%}  {interval_text(result.interval)}")
     rates = {team.replace(" ", "_"): result.win_rate for team, result in results.items()}
     document = {"schema": JSON_SCHEMA, "level": _LEVEL, "games": _BATTLES, "win_rate": rates}
     write_text(out / "pendragon.json", json.dumps(document) + "\n")

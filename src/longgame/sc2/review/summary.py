@@ -77,10 +77,9 @@ def plain_table(title: str, *columns: str) -> Table:
     return table
 
 
-def _prediction_cells(player: Player, step: Step, side: int) -> list[Text]:
+def _prediction_cells(step: Step, side: int, built: str | None) -> list[Text]:
     guesses = step.next_builds[side][:_GUESSES_SHOWN]
     predicted = ", ".join(f"{_label(guess.name)} {guess.probability:.0%}" for guess in guesses)
-    built = next_built(player, [step.seconds])[0]
     return [Text(predicted, _COLOURS[side]), Text(_label(built) if built else "-")]
 
 
@@ -90,8 +89,12 @@ def _next_builds(review: Review) -> Table:
     spacing = int(np.ceil(len(review.steps) / _MOMENTS))
     if spacing > 3:
         spacing = round(spacing / (60 / STEP_SECONDS)) * (60 // STEP_SECONDS)
-    for step in review.steps[spacing - 1 :: spacing]:
-        cells = [cell for side in range(2) for cell in _prediction_cells(players[side], step, side)]
+    shown = review.steps[spacing - 1 :: spacing]
+    built = [next_built(player, [step.seconds for step in shown]) for player in players]
+    for row, step in enumerate(shown):
+        cells = [
+            cell for side in range(2) for cell in _prediction_cells(step, side, built[side][row])
+        ]
         table.add_row(clock(step.seconds), *cells)
     return table
 
