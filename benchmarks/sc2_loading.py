@@ -26,6 +26,7 @@ from tests.sc2.support.msc import write_tree
 
 LANES, WINDOW = 20, 10
 STEPS = 200
+ROUNDS = 3
 RACES = ("Protoss", "Protoss")
 # The share of cells in use on each plane: terrain and visibility are dense, units sparse.
 SCREEN_DENSITY = np.array([1, 0.8, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1])
@@ -82,8 +83,14 @@ def compare_with_sparse_files(spatial):
         # Neither is timed on its imports or on compiling.
         next(sparse_file_batches(tree, spatial))
         next(our_batches(Path(scratch, "data")))
-        theirs = milliseconds_each(sparse_file_batches(tree, spatial))
-        ours = milliseconds_each(our_batches(Path(scratch, "data")))
+        rounds = [
+            (
+                milliseconds_each(sparse_file_batches(tree, spatial)),
+                milliseconds_each(our_batches(Path(scratch, "data"))),
+            )
+            for _ in range(ROUNDS)
+        ]
+    theirs, ours = np.median(rounds, axis=0)
     kind = "with planes" if spatial else "global only"
     print(
         f"MSC, {kind}: sparse files {theirs:.1f} ms a batch, ours {ours:.1f}: {theirs / ours:.1f}x"

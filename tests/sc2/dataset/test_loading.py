@@ -1,12 +1,31 @@
+from dataclasses import replace
+
 import numpy as np
 import torch
 from torch.utils.data import DataLoader
 
 from longgame import sc2
 from longgame.sc2.dataset import writer
+from longgame.sc2.dataset.features import FEATURE_NAMES
+from longgame.sc2.dataset.planes import CELLS, Planes
 from longgame.sc2.dataset.records import record_of
+from longgame.sc2.dataset.shards import read_shard, write_shard
 from longgame.sc2.dataset.windows import shuffled_sides, shuffled_windows, window_batches
 from tests.sc2.support.games import played_game, save_games
+
+
+def test_a_shard_gives_back_the_wanted_games_also_with_blank_planes(tmp_path):
+    records = [record_of(played_game(0, seconds).timeline()) for seconds in (250, 40, 100)]
+    blank = Planes.of(np.zeros((records[1].info.steps, CELLS), np.int16))
+    records[1] = replace(records[1], planes=(blank, records[1].planes[1]))
+    write_shard(tmp_path / "shard", records, FEATURE_NAMES)
+
+    wanted = {record.info.game_id: record.info for record in records[1:]}
+    found = read_shard(tmp_path / "shard", wanted, FEATURE_NAMES, spatial=True)
+    for read, written in zip(found, records[1:], strict=True):
+        np.testing.assert_array_equal(read.figures.features, written.figures.features)
+        for side in range(2):
+            np.testing.assert_array_equal(read.planes[side].dense(), written.planes[side].dense())
 
 
 def test_lanes_play_each_game_through_in_order():

@@ -1,6 +1,6 @@
 """A shard: one Parquet file with a row for each game, player and step."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +12,10 @@ from longgame.core.files import atomic_path
 from longgame.sc2.dataset.features import RECENT_BUILDS, Figures
 from longgame.sc2.dataset.planes import CHANGE, Planes
 from longgame.sc2.dataset.records import GameInfo, GameRecord
+from longgame.sc2.dataset.steps import Floats
 
 _RECENT_COLUMNS = [f"recent_build_{place}" for place in range(RECENT_BUILDS)]
+_COLUMNS_AT_ONCE = 256
 
 
 def write_table(path: Path, table: pa.Table) -> None:
@@ -51,18 +53,20 @@ def _planes_column(records: Sequence[GameRecord]) -> pa.Array:
     return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
 
 
-def _planes_reader(column: pa.ChunkedArray) -> Callable[[int, int], Planes]:
-    """A function from a first row and a count of steps to those rows' planes."""
-    _, offset_bytes, data = column.combine_chunks().buffers()
-    offsets = np.frombuffer(offset_bytes, np.int64) // CHANGE.itemsize
-    # NumPy copies plain words many times as fast as records.
-    words = np.frombuffer(data, np.uint32)
+def _planes_of(rows: pa.ChunkedArray) -> Planes:
+    """A copy, so that a game does not keep its whole shard in memory."""
+    _, offset_bytes, data = pa.concat_arrays(rows.chunks).buffers()
+    offsets = np.frombuffer(offset_bytes, np.int64, len(rows) + 1) // CHANGE.itemsize
+    return Planes(offsets, np.frombuffer(data, CHANGE, offsets[-1]))
 
-    def read(start: int, steps: int) -> Planes:
-        own = offsets[start : start + steps + 1]
-        return Planes(own - own[0], words[own[0] : own[-1]].copy().view(CHANGE))
 
-    return read
+def _transposed(columns: Floats) -> Floats:
+    """Block by block: a pass over all of MSC's columns overflows the cache, at twice the time."""
+    rows = np.empty(columns.shape[::-1], columns.dtype)
+    for first in range(0, len(columns), _COLUMNS_AT_ONCE):
+        block = slice(first, first + _COLUMNS_AT_ONCE)
+        rows[:, block] = columns[block].T
+    return rows
 
 
 def write_shard(path: Path, records: Sequence[GameRecord], feature_names: Sequence[str]) -> None:
@@ -108,17 +112,18 @@ def read_shard(
     _, starts = np.unique(game_ids.indices.to_numpy(), return_index=True)
     integers = np.stack([table[name].to_numpy() for name in labels], axis=1, dtype=np.int64)
     features = np.stack([table[name].to_numpy() for name in feature_names])
-    read_planes = _planes_reader(table["planes"]) if spatial else None
 
     for game_id, start in zip(game_ids.dictionary.to_pylist(), starts, strict=True):
         if info := wanted.get(game_id):
             steps = info.steps
             rows = slice(start, start + 2 * steps)
             own = integers[rows].reshape(2, steps, -1)
-            figures = Figures(features[:, rows].T.copy().reshape(2, steps, -1), own[..., 2:].copy())
+            own_features = _transposed(features[:, rows]).reshape(2, steps, -1)
+            figures = Figures(own_features, own[..., 2:].copy())
             planes = None
-            if read_planes:
-                planes = (read_planes(start, steps), read_planes(start + steps, steps))
+            if spatial:
+                changes = table["planes"][rows]
+                planes = (_planes_of(changes[:steps]), _planes_of(changes[steps:]))
             yield GameRecord(info, figures, own[..., 0].copy(), own[..., 1].copy(), planes)
 
 
