@@ -1,15 +1,20 @@
 import csv
 import shutil
+from pathlib import Path
 
 import pytest
 
 from longgame import sc2
 from longgame.sc2.training.study import run as study_run
 from longgame.sc2.training.study import verdicts
-from longgame.sc2.training.study.results import Estimate
+from longgame.sc2.training.study.plan import Cell
+from longgame.sc2.training.study.results import Estimate, Results
+from longgame.sc2.training.study.tables import profiles
 from tests.sc2.support.msc import write_tree
 
 pytestmark = pytest.mark.usefixtures("no_export")
+
+CORPUS_STUDY = Path(__file__).parents[3] / "benchmarks" / "sc2-study"
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +86,16 @@ def test_a_study_resumes_and_reports_what_its_runs_score(longgame, msc, tmp_path
 
     other = longgame("sc2", "study", msc, "--out", tmp_path, "--scale", "paper")
     assert "holds a study at --scale small" in other.errors[0]
+
+
+def test_an_unfinished_study_plots_both_models_on_the_same_games():
+    def plotted(*cells):
+        return profiles(Results(CORPUS_STUDY, cells, seeds=1))
+
+    pair = Cell("gru", "TvT"), Cell("paper", "TvT")
+    assert [profile.model for profile in plotted(*pair)] == ["gru", "paper"]
+    assert plotted(*pair, Cell("gru", "ZvZ")) == plotted(*pair)
+    assert plotted(pair[0]) == plotted(*pair)[:1]
 
 
 def test_a_matchup_without_games_is_refused(longgame, msc, tmp_path):

@@ -1,7 +1,7 @@
 """Tables III to V as measured, and the accuracy by minute and calibration of each model."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +59,15 @@ def _row(
     )
 
 
+def _shared_matchups(results: Results, presets: Collection[str]) -> list[str]:
+    """Those that every preset has a result on. Only these are pooled, so that models compare."""
+    return [
+        matchup
+        for matchup in plan.MATCHUPS
+        if all(Cell(preset, matchup) in results for preset in presets)
+    ]
+
+
 def table_rows(results: Results) -> list[Row]:
     rows = []
     for matchup, published in plan.TABLE_III.items():
@@ -72,12 +81,7 @@ def table_rows(results: Results) -> list[Row]:
                 rows.append(_row(results, "IV", [from_scratch], plan.TABLE_III[target]["paper"]))
             rows.append(_row(results, "IV", [cell], figures))
 
-    # Only matchups that have every ablation are pooled, so that the rows compare.
-    complete = [
-        matchup
-        for matchup in plan.MATCHUPS
-        if all(Cell(preset, matchup) in results for preset in plan.TABLE_V)
-    ]
+    complete = _shared_matchups(results, plan.TABLE_V)
     for preset, figures in plan.TABLE_V.items() if complete else ():
         rows.append(_row(results, "V", [Cell(preset, matchup) for matchup in complete], figures))
     return rows
@@ -120,8 +124,11 @@ def _profile(results: Results, model: str, cells: Sequence[Cell]) -> Profile:
 
 
 def profiles(results: Results) -> list[Profile]:
-    cells = {
-        model: [cell for cell in results if cell.preset == model and not cell.source]
-        for model in plan.COMPARED
-    }
-    return [_profile(results, model, own) for model, own in cells.items() if own]
+    """Of the models that share a matchup, or else of the first that has any result."""
+    for models in (plan.COMPARED, *((model,) for model in plan.COMPARED)):
+        if matchups := _shared_matchups(results, models):
+            return [
+                _profile(results, model, [Cell(model, matchup) for matchup in matchups])
+                for model in models
+            ]
+    return []
