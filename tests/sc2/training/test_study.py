@@ -1,6 +1,5 @@
 import csv
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +10,9 @@ from longgame.sc2.training.study.plan import Cell
 from longgame.sc2.training.study.results import Estimate, Results
 from longgame.sc2.training.study.tables import profiles
 from tests.sc2.support.msc import write_tree
+from tests.support.manual import ROOT
 
 pytestmark = pytest.mark.usefixtures("no_export")
-
-CORPUS_STUDY = Path(__file__).parents[3] / "benchmarks" / "sc2-study"
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +88,7 @@ def test_a_study_resumes_and_reports_what_its_runs_score(longgame, msc, tmp_path
 
 def test_an_unfinished_study_plots_both_models_on_the_same_games():
     def plotted(*cells):
-        return profiles(Results(CORPUS_STUDY, cells, seeds=1))
+        return profiles(Results(ROOT / "benchmarks" / "sc2-study", cells, seeds=1))
 
     pair = Cell("gru", "TvT"), Cell("paper", "TvT")
     assert [profile.model for profile in plotted(*pair)] == ["gru", "paper"]
