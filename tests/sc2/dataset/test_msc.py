@@ -2,6 +2,8 @@ import json
 import shutil
 
 import numpy as np
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 import pytest
 from scipy import sparse
 
@@ -145,3 +147,18 @@ def test_msc_and_replays_are_never_mixed(longgame, tmp_path):
     )
     assert "trained on replays" in longgame("sc2", "evaluate", "shipped", tmp_path / "data").err
     assert sc2.ingest(tree, tmp_path / "data").unchanged == 4
+
+
+def test_a_shard_of_several_matchups_reads_as_its_parquet_columns(tmp_path):
+    for races in [("Protoss", "Protoss"), ("Terran", "Terran"), ("Protoss", "Zerg")]:
+        tree = write_tree(tmp_path / "MSC", races, steps=40)
+    sc2.ingest(tree, tmp_path / "data")
+    dataset = Dataset(tmp_path / "data")
+    assert len({game.shard for game in dataset.games("train")}) == 1
+    table = pq.read_table(tmp_path / "data" / "train")
+    for matchup in (None, "PvP", "TvT", "PvZ"):
+        games = dataset.games("train", matchup)
+        for game, record in zip(games, dataset.read(games), strict=True):
+            rows = table.filter(pc.field("game_id") == game.info.game_id)
+            stored = np.stack([rows[name] for name in dataset.layout.features], axis=1)
+            np.testing.assert_array_equal(np.concatenate(record.figures.features), stored)

@@ -6,7 +6,7 @@ every matchup has the same columns.
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -175,6 +175,13 @@ def read_msc_game(game: MscGame) -> GameRecord:
         actions=np.stack([_actions(tables[side][:steps], races[side]) for side in range(2)]),
         planes=planes,
     )
+
+
+def padding(races: Collection[str]) -> set[str]:
+    """The features that are 0 in every game between these races."""
+    own_end = OWN_START + max(OWN_WIDTHS[race] for race in races)
+    enemy_end = ENEMY_START + max(ENEMY_WIDTHS[race] for race in races)
+    return {*FEATURE_NAMES[own_end:ENEMY_START], *FEATURE_NAMES[enemy_end:]}
 
 
 def has_empty_enemy_block(record: GameRecord) -> bool:

@@ -1,21 +1,23 @@
 """A shard: one Parquet file with a row for each game, player and step."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from longgame.core.compiling import kernel
 from longgame.core.errors import LonggameError
 from longgame.core.files import atomic_path
 from longgame.sc2.dataset.features import RECENT_BUILDS, Figures
 from longgame.sc2.dataset.planes import CHANGE, Planes
+from longgame.sc2.dataset.pool import pooled_empty
 from longgame.sc2.dataset.records import GameInfo, GameRecord
-from longgame.sc2.dataset.steps import Floats
+from longgame.sc2.dataset.steps import Floats, Ints
 
 _RECENT_COLUMNS = [f"recent_build_{place}" for place in range(RECENT_BUILDS)]
-_COLUMNS_AT_ONCE = 256
+_ROWS_AT_ONCE = 16
 
 
 def write_table(path: Path, table: pa.Table) -> None:
@@ -60,13 +62,15 @@ def _planes_of(rows: pa.ChunkedArray) -> Planes:
     return Planes(offsets, np.frombuffer(data, CHANGE, offsets[-1]))
 
 
-def _transposed(columns: Floats) -> Floats:
-    """Block by block: a pass over all of MSC's columns overflows the cache, at twice the time."""
-    rows = np.empty(columns.shape[::-1], columns.dtype)
-    for first in range(0, len(columns), _COLUMNS_AT_ONCE):
-        block = slice(first, first + _COLUMNS_AT_ONCE)
-        rows[:, block] = columns[block].T
-    return rows
+@kernel(boundscheck=True)
+def _columns_to_rows(columns: Floats, places: Ints, rows: Floats) -> None:
+    """Put each column at its place in `rows`, and 0 elsewhere, in strips that fit the cache."""
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        strip = rows[first : first + _ROWS_AT_ONCE]
+        strip[:] = 0
+        for column, place in enumerate(places):
+            for row in range(len(strip)):
+                strip[row, place] = columns[column, first + row]
 
 
 def write_shard(path: Path, records: Sequence[GameRecord], feature_names: Sequence[str]) -> None:
@@ -101,25 +105,35 @@ def write_shard(path: Path, records: Sequence[GameRecord], feature_names: Sequen
 
 
 def read_shard(
-    path: Path, wanted: Mapping[str, GameInfo], feature_names: Sequence[str], spatial: bool
+    path: Path,
+    wanted: Mapping[str, GameInfo],
+    feature_names: Sequence[str],
+    spatial: bool,
+    zeros: Container[str] = (),
 ) -> Iterator[GameRecord]:
-    """The records of the `wanted` games, by id, with the named features."""
+    """The records of the `wanted` games, by id, with the named features.
+
+    The features in `zeros` are known to be 0 in those games, and are not read.
+    """
+    places = np.flatnonzero([name not in zeros for name in feature_names])
+    stored = [feature_names[place] for place in places]
     labels = ["next_build", "action", *_RECENT_COLUMNS]
-    table = read_table(path, ["game_id", *labels, *feature_names, *["planes"] * spatial])
+    table = read_table(path, ["game_id", *labels, *stored, *["planes"] * spatial])
     if table.num_rows == 0:
         return
     game_ids = table["game_id"].combine_chunks().dictionary_encode()
     _, starts = np.unique(game_ids.indices.to_numpy(), return_index=True)
     integers = np.stack([table[name].to_numpy() for name in labels], axis=1, dtype=np.int64)
-    features = np.stack([table[name].to_numpy() for name in feature_names])
+    columns = np.array([table[name].to_numpy() for name in stored], np.float32, ndmin=2)
 
     for game_id, start in zip(game_ids.dictionary.to_pylist(), starts, strict=True):
         if info := wanted.get(game_id):
             steps = info.steps
             rows = slice(start, start + 2 * steps)
             own = integers[rows].reshape(2, steps, -1)
-            own_features = _transposed(features[:, rows]).reshape(2, steps, -1)
-            figures = Figures(own_features, own[..., 2:].copy())
+            features = pooled_empty((2 * steps, len(feature_names)), np.float32)
+            _columns_to_rows(columns[:, rows], places, features)
+            figures = Figures(features.reshape(2, steps, -1), own[..., 2:].copy())
             planes = None
             if spatial:
                 changes = table["planes"][rows]

@@ -11,6 +11,7 @@ import numpy as np
 from longgame.core.errors import LonggameError
 from longgame.sc2.dataset.index import StoredGame, read_entries
 from longgame.sc2.dataset.manifest import Manifest
+from longgame.sc2.dataset.msc import padding
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.shards import read_shard
 from longgame.sc2.dataset.splits import SPLITS
@@ -63,7 +64,9 @@ class Dataset:
         names, spatial = feature_names or self.layout.features, planes and self.layout.spatial
         for shard, stored in by_shard(games).items():
             wanted = {game.info.game_id: game.info for game in stored}
-            yield from read_shard(self.folder / shard, wanted, names, spatial)
+            races = {race for info in wanted.values() for race in info.races}
+            zeros = padding(races) if self.layout.source == "MSC" else ()
+            yield from read_shard(self.folder / shard, wanted, names, spatial, zeros)
 
     def handfuls(
         self, games: Iterable[StoredGame], random: np.random.Generator, *, planes: bool = False

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from longgame.sc2.dataset.planes import CELLS, SHAPE, Levels
+from longgame.sc2.dataset.pool import pooled_empty
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.steps import Floats, Ints
 
@@ -52,7 +53,7 @@ def _next_windows(lanes: dict[int, _Lane], steps: int) -> Windows:
         lanes=np.array(list(lanes)),
         begins=np.array([lane.step == 0 for lane in lanes.values()]),
         features=np.zeros((*shape, first.figures.features.shape[2]), np.float32),
-        planes=np.empty((*shape, *SHAPE) if first.planes else (*shape, 0, 0, 0), np.int16),
+        planes=pooled_empty((*shape, *SHAPE) if first.planes else (*shape, 0, 0, 0), np.int16),
         actions=np.zeros(shape, np.int64),
         played=np.zeros(shape, np.bool_),
         wins=np.array([lane.record.info.winner == lane.side for lane in lanes.values()], "f4"),

@@ -1,0 +1,13 @@
+"""Large arrays from Arrow's memory pool."""
+
+import math
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import DTypeLike
+
+
+def pooled_empty(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+    """Like `np.empty`, whose fresh pages can cost more to touch than the loader spends on them."""
+    buffer = pa.allocate_buffer(math.prod(shape) * np.dtype(dtype).itemsize)
+    return np.frombuffer(buffer, dtype).reshape(shape)
