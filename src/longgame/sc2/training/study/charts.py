@@ -8,6 +8,7 @@ from longgame.sc2.training.study.tables import Profile, Row
 
 Figure = dict[str, Any]
 
+_MARGIN = 0.02
 _SYMBOLS = ("circle", "square")
 _BASELINE = {"color": COLOURS[-1], "dash": "dash"}
 
@@ -15,7 +16,7 @@ _BASELINE = {"color": COLOURS[-1], "dash": "dash"}
 def _figure(traces: list[Figure], x_title: str, y_title: str, **layout: Any) -> Figure:
     axes = {
         "xaxis": {"title": {"text": x_title}, **layout.pop("xaxis", {"type": "category"})},
-        "yaxis": {"title": {"text": y_title}, "tickformat": ".0%"},
+        "yaxis": {"title": {"text": y_title}, "tickformat": ".0%", **layout.pop("yaxis", {})},
     }
     return {"data": traces, "layout": axes | layout}
 
@@ -28,10 +29,12 @@ def _style(number: int, model: str) -> Figure:
 def by_matchup(rows: Sequence[Row], task: str) -> Figure:
     traces = []
     baselines: dict[str, float] = {}
+    bounds: list[float] = []
     for number, model in enumerate(dict.fromkeys(row.model for row in rows)):
         scores = {row.matchup: row.scores[task] for row in rows if row.model == model}
         measured = {name: score.measured for name, score in scores.items() if score.measured}
         baselines |= {name: score.baseline.mean for name, score in scores.items() if score.baseline}
+        bounds += [bound for found in measured.values() for bound in (found.low, found.high)]
         errors = {
             "array": [found.high - found.mean for found in measured.values()],
             "arrayminus": [found.mean - found.low for found in measured.values()],
@@ -40,10 +43,13 @@ def by_matchup(rows: Sequence[Row], task: str) -> Figure:
         points = {"x": list(measured), "y": [found.mean for found in measured.values()]}
         style = {"mode": "markers", "offsetgroup": model, "error_y": errors}
         traces.append(points | style | _style(number, model))
-    marker = {"symbol": "line-ew-open", "size": 40, "color": COLOURS[-1], "line": {"width": 2}}
+    marker = {"symbol": "line-ew-open", "size": 18, "color": COLOURS[-1], "line": {"width": 2}}
     points = {"x": list(baselines), "y": list(baselines.values())}
     traces.append({**points, "name": "trivial baseline", "mode": "markers", "marker": marker})
-    return _figure(traces, "Matchup", "Accuracy", scattermode="group", scattergap=0.7)
+    # Plotly would start grouped points at 0, as it does bars.
+    bounds += baselines.values()
+    y_axis = {"range": [min(bounds, default=0) - _MARGIN, max(bounds, default=1) + _MARGIN]}
+    return _figure(traces, "Matchup", "Accuracy", yaxis=y_axis, scattermode="group", scattergap=0.5)
 
 
 def by_minute(profiles: Sequence[Profile], task: str) -> Figure:
