@@ -29,6 +29,20 @@ def _apply(changes: NDArray[np.void], canvas: Levels) -> None:
         canvas[change["cell"]] = change["level"]
 
 
+@kernel()
+def _copy(canvas: Levels, row: Levels) -> None:
+    """A loop without bounds checks, which Numba compiles to vector instructions."""
+    for cell in range(min(len(row), len(canvas))):
+        row[cell] = canvas[cell]
+
+
+@kernel(boundscheck=True)
+def _paint(changes: NDArray[np.void], offsets: Ints, canvas: Levels, out: Levels) -> None:
+    for row in range(len(out)):
+        _apply(changes[offsets[row] : offsets[row + 1]], canvas)
+        _copy(canvas, out[row])
+
+
 @dataclass(frozen=True)
 class Planes:
     offsets: Ints  # (steps + 1,): where each step's changes start
@@ -57,9 +71,7 @@ class Planes:
 
         `canvas` must hold the step before `start`, or zeros. It is left holding the last step.
         """
-        for row, step in enumerate(range(start, start + len(out))):
-            _apply(self.changes[self.offsets[step] : self.offsets[step + 1]], canvas)
-            out[row] = canvas
+        _paint(self.changes, self.offsets[start:], canvas, out)
 
     def dense(self) -> Levels:
         """(steps, 13, 64, 64)."""

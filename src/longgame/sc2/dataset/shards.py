@@ -35,7 +35,8 @@ def write_table(path: Path, table: pa.Table) -> None:
 
 def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
     try:
-        with path.open("rb") as file:
+        # As bytes, since Arrow refuses a name that is not UTF-8.
+        with pa.memory_map(bytes(path)) as file:
             parquet = pq.ParquetFile(file, page_checksum_verification=True)
             return parquet.read(columns, use_threads=False)
     except (OSError, pa.ArrowException) as error:
