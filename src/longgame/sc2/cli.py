@@ -174,7 +174,7 @@ def train(
         str | None,
         typer.Option(
             help="default (the shipped model's recipe), paper, gru, no-skip, no-decoder, "
-            "attention-only or mended."
+            "attention-only, mended or balanced."
         ),
     ] = None,
     matchup: Annotated[

@@ -38,7 +38,9 @@ def weights(run):
 @pytest.mark.parametrize("preset", PAPER_PRESETS)
 def test_each_preset_learns_a_planted_signal(msc, tmp_path, preset):
     rate = 0.02 if preset == "attention-only" else 0.006
-    sc2.train(msc, tmp_path, preset=preset, epochs=3, learning_rate=rate)
+    # With a tenth of the weight, the winner takes longer.
+    epochs = 6 if preset == "balanced" else 3
+    sc2.train(msc, tmp_path, preset=preset, epochs=epochs, learning_rate=rate)
     scores = sc2.evaluate(tmp_path, msc)
     assert scores["win"]["accuracy"] > 0.9
     assert scores["build"]["baseline_accuracy"] == pytest.approx(0.6, abs=0.06)
@@ -74,6 +76,17 @@ def test_a_loss_weight_is_divided_out_of_the_predictions():
     # With shares of 0.6, 0.3 and 0.1 and the first weighted by 0.05, the loss is least at these.
     logits = torch.tensor([[[0.03, 0.3, 0.1]]]).log()
     assert action_chances(logits, 0.05)[0, 0].tolist() == pytest.approx([0.6, 0.3, 0.1])
+
+
+def test_the_win_weight_counts_in_the_loss_and_in_the_choice_of_epoch(msc):
+    data = Dataset(msc)
+    method = PaperMethod(PRESETS["balanced"], data, Share(torch.device("cpu")))
+    batch, _ = next(method.batches(data.games("train"), np.random.default_rng(0)))
+    with torch.no_grad():
+        sums = {name: total for name, (total, _) in method.totals(batch).items()}
+        loss = float(method.loss(method.network, batch))
+    assert sums["loss"] == pytest.approx(0.1 * sums["win"] + sums["build"])
+    assert loss == pytest.approx(sums["loss"] / (method.recipe.lanes * 10), rel=1e-5)
 
 
 def test_the_rate_halves_every_second_epoch(msc):

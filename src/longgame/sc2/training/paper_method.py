@@ -114,12 +114,12 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
             yield self._take(windows), int(windows.played.sum())
 
     def loss(self, model: nn.Module, batch: WindowBatch) -> Tensor:
-        """Equation 3: the sum of the two tasks' mean cross-entropies."""
+        """Equation 3: the sum of the two tasks' mean cross-entropies, which a recipe may weigh."""
         win, build = self._losses(self._run(model, batch), batch)
         # An epoch's last batches hold only a game or two. As means they would each count as much
         # as a full one, and leave the network predicting those games' result.
         full_batch = self.recipe.lanes * self.recipe.window_steps
-        return (win + build / batch.mean_action_weight) / full_batch
+        return (self.recipe.win_weight * win + build / batch.mean_action_weight) / full_batch
 
     def totals(self, batch: WindowBatch) -> dict[str, Total]:
         outputs = self._run(self.network, batch)
@@ -130,7 +130,7 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
         right_action = chances.argmax(dim=2) == batch.actions
         rows, rated_rows = int(batch.played.sum()), int(rated.sum())
         return {
-            "loss": (win + build, rows),
+            "loss": (self.recipe.win_weight * win + build, rows),
             "win": (win, rated_rows),
             "build": (build, rows),
             "win_accuracy": (int(right_winner[rated].sum()), rated_rows),

@@ -59,12 +59,17 @@ class PaperRecipe(_Common):
     window_steps: int = 10
     learning_rate: float = 1e-3
     halving_epochs: int = 2
+    win_weight: float = 1.0
     no_action_weight: float = 1.0
     # Only for a network without memory.
     shuffled_windows: bool = False
 
 
 Recipe = WholeGameRecipe | PaperRecipe
+
+_MENDED = PaperRecipe(
+    architecture=PaperArchitecture(norm_first=True, standardised=True), shuffled_windows=True
+)
 
 PRESETS: dict[str, Recipe] = {
     "default": WholeGameRecipe(),
@@ -75,9 +80,8 @@ PRESETS: dict[str, Recipe] = {
     "attention-only": PaperRecipe(
         architecture=PaperArchitecture(body="attention", skip_connections=False)
     ),
-    "mended": PaperRecipe(
-        architecture=PaperArchitecture(norm_first=True, standardised=True), shuffled_windows=True
-    ),
+    "mended": _MENDED,
+    "balanced": replace(_MENDED, win_weight=0.1),
 }
 
 # Section VI-D gives 3 to 5 epochs.
