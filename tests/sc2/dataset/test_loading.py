@@ -1,6 +1,9 @@
+import os
+import sys
 from dataclasses import replace
 
 import numpy as np
+import pytest
 import torch
 from torch.utils.data import DataLoader
 
@@ -26,6 +29,15 @@ def test_a_shard_gives_back_the_wanted_games_also_with_blank_planes(tmp_path):
         np.testing.assert_array_equal(read.figures.features, written.figures.features)
         for side in range(2):
             np.testing.assert_array_equal(read.planes[side].dense(), written.planes[side].dense())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_shard_is_read_from_a_path_that_is_not_utf8(tmp_path):
+    record = record_of(played_game(0, 40).timeline())
+    path = tmp_path / os.fsdecode("données".encode("latin-1"))
+    write_shard(path, [record], FEATURE_NAMES)
+    [read] = read_shard(path, {record.info.game_id: record.info}, FEATURE_NAMES, spatial=False)
+    np.testing.assert_array_equal(read.figures.features, record.figures.features)
 
 
 def test_lanes_play_each_game_through_in_order():

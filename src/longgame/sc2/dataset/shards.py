@@ -117,7 +117,7 @@ def read_shard(
     The features in `zeros` are known to be 0 in those games, and are not read.
     """
     places = np.flatnonzero([name not in zeros for name in feature_names])
-    stored = [feature_names[place] for place in places]
+    stored = [feature_names[place] for place in places.tolist()]
     labels = ["next_build", "action", *_RECENT_COLUMNS]
     table = read_table(path, ["game_id", *labels, *stored, *["planes"] * spatial])
     if table.num_rows == 0:
