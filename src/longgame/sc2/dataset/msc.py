@@ -1,12 +1,7 @@
-"""Reads one game of MSC: a sparse matrix for each player, with a row for each step.
-
-An observation is a block about the player, whose width depends on their race, and a block of
-enemy units, whose width depends on the enemy's. Both are padded with zeros to the widest, so that
-every matchup has the same columns.
-"""
+"""Reads one game of MSC: a sparse matrix for each player, with a row for each step."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +10,14 @@ import numpy as np
 
 from longgame.sc2.dataset.features import NO_BUILD, RECENT_BUILDS, Figures
 from longgame.sc2.dataset.labels import NO_ACTION
+from longgame.sc2.dataset.msc_columns import (
+    CONTEXT,
+    ENEMY_START,
+    ENEMY_WIDTHS,
+    FEATURE_NAMES,
+    OWN_START,
+    OWN_WIDTHS,
+)
 from longgame.sc2.dataset.planes import CELLS, Levels, Planes, to_levels
 from longgame.sc2.dataset.records import GameInfo, GameRecord
 from longgame.sc2.dataset.steps import Floats, Ints
@@ -23,8 +26,6 @@ from longgame.sc2.replay.errors import ReplayError
 from longgame.sc2.replay.packs import is_bounded, open_pack
 from longgame.sc2.replay.timeline import LOOPS_PER_SECOND
 
-OWN_WIDTHS = {"Protoss": 302, "Terran": 402, "Zerg": 770}
-ENEMY_WIDTHS = {"Protoss": 246, "Terran": 336, "Zerg": 714}
 # Each race's last action is "no action".
 ACTION_COUNTS = {"Protoss": 61, "Terran": 75, "Zerg": 74}
 # An observation starts with the game loop divided by this.
@@ -33,18 +34,6 @@ _LONGEST_LOOPS = {"Protoss": 100_504, "Terran": 152_536, "Zerg": 129_784}
 _RESULT, _ACTION, _OBSERVATION = 0, 1, 15
 MAX_STEPS = 20_000
 _MAX_UNPACKED_BYTES = 2 * 2**30
-
-_CONTEXT = (
-    "clock.seconds",
-    *(f"{who}.{race}" for who in ("race", "enemy_race") for race in RACES),
-)
-OWN_START = len(_CONTEXT)
-ENEMY_START = OWN_START + max(OWN_WIDTHS.values())
-FEATURE_NAMES = (
-    *_CONTEXT,
-    *(f"msc_own.{column}" for column in range(max(OWN_WIDTHS.values()))),
-    *(f"msc_enemy.{column}" for column in range(max(ENEMY_WIDTHS.values()))),
-)
 
 
 @dataclass(frozen=True)
@@ -111,7 +100,7 @@ def _features(rows: Floats, race: str, enemy_race: str) -> Floats:
     own, enemy = np.split(rows[:, _OBSERVATION:], [OWN_WIDTHS[race]], axis=1)
     features = np.zeros((len(rows), len(FEATURE_NAMES)), np.float32)
     features[:, 0] = own[:, 0] * (_LONGEST_LOOPS[race] / LOOPS_PER_SECOND)
-    features[:, [_CONTEXT.index(f"race.{race}"), _CONTEXT.index(f"enemy_race.{enemy_race}")]] = 1
+    features[:, [CONTEXT.index(f"race.{race}"), CONTEXT.index(f"enemy_race.{enemy_race}")]] = 1
     features[:, OWN_START : OWN_START + own.shape[1]] = own
     features[:, ENEMY_START : ENEMY_START + enemy.shape[1]] = enemy
     return features
@@ -175,13 +164,6 @@ def read_msc_game(game: MscGame) -> GameRecord:
         actions=np.stack([_actions(tables[side][:steps], races[side]) for side in range(2)]),
         planes=planes,
     )
-
-
-def padding(races: Collection[str]) -> set[str]:
-    """The features that are 0 in every game between these races."""
-    own_end = OWN_START + max(OWN_WIDTHS[race] for race in races)
-    enemy_end = ENEMY_START + max(ENEMY_WIDTHS[race] for race in races)
-    return {*FEATURE_NAMES[own_end:ENEMY_START], *FEATURE_NAMES[enemy_end:]}
 
 
 def has_empty_enemy_block(record: GameRecord) -> bool:

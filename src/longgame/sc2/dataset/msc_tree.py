@@ -10,7 +10,8 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from longgame.core.errors import LonggameError
 from longgame.sc2.dataset.labels import ACTION_NAMES, NO_ACTION
 from longgame.sc2.dataset.layout import Layout
-from longgame.sc2.dataset.msc import ACTION_COUNTS, FEATURE_NAMES, MscGame, MscPlayer
+from longgame.sc2.dataset.msc import ACTION_COUNTS, MscGame, MscPlayer
+from longgame.sc2.dataset.msc_columns import FEATURE_NAMES
 from longgame.sc2.dataset.splits import SPLITS
 from longgame.sc2.replay.catalog import RACES
 from longgame.sc2.replay.sources import Source

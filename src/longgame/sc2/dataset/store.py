@@ -11,7 +11,7 @@ import numpy as np
 from longgame.core.errors import LonggameError
 from longgame.sc2.dataset.index import StoredGame, read_entries
 from longgame.sc2.dataset.manifest import Manifest
-from longgame.sc2.dataset.msc import padding
+from longgame.sc2.dataset.msc_columns import padding
 from longgame.sc2.dataset.records import GameRecord
 from longgame.sc2.dataset.shards import read_shard
 from longgame.sc2.dataset.splits import SPLITS
