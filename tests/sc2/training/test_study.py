@@ -1,4 +1,5 @@
 import csv
+import json
 import shutil
 
 import pytest
@@ -7,7 +8,8 @@ from longgame import sc2
 from longgame.sc2.training.study import run as study_run
 from longgame.sc2.training.study import verdicts
 from longgame.sc2.training.study.plan import Cell
-from longgame.sc2.training.study.results import Estimate, Results
+from longgame.sc2.training.study.report import write_report
+from longgame.sc2.training.study.results import Estimate, Results, result_path
 from longgame.sc2.training.study.tables import profiles
 from tests.sc2.support.msc import write_tree
 from tests.support.manual import ROOT
@@ -94,6 +96,26 @@ def test_an_unfinished_study_plots_both_models_on_the_same_games():
     assert [profile.model for profile in plotted(*pair)] == ["gru", "paper"]
     assert plotted(*pair, Cell("gru", "ZvZ")) == plotted(*pair)
     assert plotted(pair[0]) == plotted(*pair)[:1]
+
+
+def test_several_seeds_are_averaged_and_each_is_shown(tmp_path):
+    kept, cell = ROOT / "benchmarks" / "sc2-study", Cell("paper", "TvT")
+    (tmp_path / "results").mkdir()
+    wins = []
+    # Two models' results on the same games stand in for two seeds of one.
+    for seed, preset in enumerate(("paper", "gru")):
+        source = result_path(kept, Cell(preset, "TvT"), 0)
+        shutil.copy(source, result_path(tmp_path, cell, seed))
+        wins.append(json.loads(source.read_text())["summary"]["win"]["accuracy"])
+
+    def report(seeds):
+        write_report(tmp_path, Results(tmp_path, [cell], seeds), setting="")
+        return (tmp_path / "study.md").read_text(encoding="utf-8")
+
+    assert "Winner by seed" not in report(seeds=1)
+    assert f"| {100 * wins[0]:.1f}, {100 * wins[1]:.1f} |" in report(seeds=2)
+    mean = float(read_rows(tmp_path)["III", "TvT", "paper", "win"]["accuracy"])
+    assert mean == pytest.approx(sum(wins) / 2, abs=1e-4)
 
 
 def test_a_matchup_without_games_is_refused(longgame, msc, tmp_path):

@@ -60,9 +60,16 @@ def _cells(row: Row) -> list[str]:
     return cells
 
 
+def _paper_table(title: str, rows: Sequence[Row]) -> TextTable:
+    if all(row.seeds == 1 for row in rows):
+        return TextTable(title, _HEADINGS, [_cells(row) for row in rows])
+    lines = [[*_cells(row), ", ".join(map(_percent, row.win_by_seed))] for row in rows]
+    return TextTable(title, (*_HEADINGS, "Winner by seed"), lines)
+
+
 def _text_tables(rows: Sequence[Row], models: Sequence[Profile]) -> list[TextTable]:
     tables = [
-        TextTable(title, _HEADINGS, [_cells(row) for row in rows if row.table == table])
+        _paper_table(title, [row for row in rows if row.table == table])
         for table, title in TITLES.items()
     ]
     by_minute = [

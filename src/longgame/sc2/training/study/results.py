@@ -74,6 +74,14 @@ class Results:
         by_cell = ([run.totals[score] for run in self._runs[cell]] for cell in cells)
         return np.concatenate([np.mean(by_seed, axis=0) for by_seed in by_cell])
 
+    def by_seed(self, cells: Sequence[Cell], score: str) -> list[float]:
+        """The score over all the cells' games, for each seed that they all have."""
+        means = []
+        for runs in zip(*(self._runs[cell] for cell in cells), strict=False):
+            total, rows = np.concatenate([run.totals[score] for run in runs]).sum(axis=0)
+            means.append(float(total / rows))
+        return means
+
     def difference(self, pairs: Sequence[tuple[Cell, Cell]], score: str) -> Estimate | None:
         """The first cells' score less the second cells', game by game."""
         by_matchup: dict[str, list[Scores]] = {}

@@ -34,6 +34,7 @@ class Row:
     seeds: int
     games: int
     scores: dict[str, Score]  # by task
+    win_by_seed: list[float]
 
 
 def _row(
@@ -56,6 +57,7 @@ def _row(
         seeds=min(map(results.seeds, cells)),
         games=len(results.totals(cells, "win.accuracy")),
         scores=scores,
+        win_by_seed=results.by_seed(cells, "win.accuracy"),
     )
 
 
