@@ -15,7 +15,7 @@ def rows_of(text):
 
 
 def test_the_manual_shows_every_kept_result_and_no_other(tmp_path):
-    results = Results(ROOT / "benchmarks" / "sc2-study", plan_cells(MATCHUPS), seeds=1)
+    results = Results(ROOT / "benchmarks" / "sc2-study", plan_cells(MATCHUPS), seeds=2)
     write_report(tmp_path, results, setting="")
     measured = rows_of((tmp_path / MARKDOWN_FILE).read_text(encoding="utf-8"))
     for row in measured:
