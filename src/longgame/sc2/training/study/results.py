@@ -63,9 +63,6 @@ class Results:
     def __iter__(self) -> Iterator[Cell]:
         return iter(self._runs)
 
-    def seeds(self, cell: Cell) -> int:
-        return len(self._runs[cell])
-
     def summaries(self, cells: Iterable[Cell]) -> list[dict[str, Any]]:
         return [run.summary for cell in cells for run in self._runs[cell]]
 

@@ -31,10 +31,13 @@ class Row:
     table: str
     matchup: str
     model: str
-    seeds: int
     games: int
     scores: dict[str, Score]  # by task
     win_by_seed: list[float]
+
+    @property
+    def seeds(self) -> int:
+        return len(self.win_by_seed)
 
 
 def _row(
@@ -54,7 +57,6 @@ def _row(
         table=table,
         matchup=" and ".join(cell.matchup for cell in cells),
         model=f"transfer from {first.source}" if first.source else first.preset,
-        seeds=min(map(results.seeds, cells)),
         games=len(results.totals(cells, "win.accuracy")),
         scores=scores,
         win_by_seed=results.by_seed(cells, "win.accuracy"),
