@@ -1,0 +1,1 @@
+"""The commands of `longgame sc2`. Each imports what it needs, so `--help` answers at once."""
