@@ -39,6 +39,18 @@ def test_supply_is_scaled_and_negative_figures_are_kept():
     assert economy["minerals_lost_technology"].tolist() == [-113]
 
 
+@pytest.mark.parametrize(
+    ("version", "rates"), [((3, 2, 0, 41743), [700, 160]), ((3, 1, 4, 41219), [500, 114])]
+)
+def test_income_is_by_the_players_clock_in_every_patch(version, rates):
+    script = Script()
+    script.version = version
+    script.report(1, 1, minerals_per_minute=rates[0], gas_per_minute=rates[1])
+    script.report(1, 2)
+    economy = script.timeline().economy[0]
+    assert (economy["minerals_per_minute"][0], economy["gas_per_minute"][0]) == (700, 160)
+
+
 @pytest.mark.parametrize("leave_loop", [1000, 960], ids=["between reports", "at a report"])
 def test_the_game_ends_when_the_first_player_leaves(leave_loop):
     script = Script().report_until(5000).leave(leave_loop, 2).leave(5000, 1)

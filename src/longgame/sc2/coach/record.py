@@ -230,7 +230,7 @@ def read_record(timeline: Timeline, side: int, until: int) -> MacroRecord:
         balance=figures,
         until=until,
         economy=timeline.economy[side],
-        mineral_rates=replay_facts.income(timeline, side, "minerals") / 60,
+        mineral_rates=timeline.economy[side]["minerals_per_minute"].astype(np.float64) / 60,
         started=started,
         given=given,
         workers=_workers(timeline.economy[side], workers, clock),

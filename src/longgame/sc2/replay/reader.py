@@ -29,6 +29,7 @@ from longgame.sc2.replay.timeline import (
     ECONOMY_FIGURES,
     LOOPS_PER_SECOND,
     NO_WINNER_WARNING,
+    RESOURCES,
     Build,
     Economy,
     Game,
@@ -47,6 +48,9 @@ _USUAL_STARTING_WORKERS = 12
 _FIRST_BUILD_WITH_TRACKER = 25604
 _SUPPLY_UNITS = 4096
 _SUPPLY_COLUMNS = [ECONOMY_FIGURES.index("supply_used"), ECONOMY_FIGURES.index("supply_made")]
+# Before patch 3.2, the game gave income by a clock that ran 1.4 times as fast as the players'.
+_FIRST_BUILD_WITH_TRUE_RATES, _OLD_CLOCK_SPEED = 41743, 1.4
+_RATE_COLUMNS = [ECONOMY_FIGURES.index(f"{resource}_per_minute") for resource in RESOURCES]
 # No two games open alike to the loop for this long.
 _OPENING_LOOPS = 120 * LOOPS_PER_SECOND
 
@@ -102,7 +106,10 @@ def parse_replay(data: bytes, *, with_ratings: bool = False) -> Timeline:
     unit_events, creators = follow_units(events, player_ids, header.base_build)
     type_names = (*events.names, "")
     upgrades = find_upgrades(events, tracked)
-    economy = (_economy(events, player_ids[0]), _economy(events, player_ids[1]))
+    economy = (
+        _economy(events, player_ids[0], header.base_build),
+        _economy(events, player_ids[1], header.base_build),
+    )
     patch_balance = balance(details.previewed_patch or header.patch)
     if header.base_build < FIRST_BUILD_NAMING_ABILITIES and first_loop <= 1:
         start_loop = max(player.start_loop for player in tracked)
@@ -169,11 +176,13 @@ def _with_ratings(
     ]
 
 
-def _economy(events: TrackerEvents, player_id: int) -> Economy:
+def _economy(events: TrackerEvents, player_id: int, base_build: int) -> Economy:
     reports = events.rows[events.rows[:, KIND] == STATS_EVENT]
     own = reports[:, ev.PLAYER] == player_id
     figures = events.stats[own].astype(np.float32)
     figures[:, _SUPPLY_COLUMNS] /= _SUPPLY_UNITS
+    if base_build < _FIRST_BUILD_WITH_TRUE_RATES:
+        figures[:, _RATE_COLUMNS] = np.rint(figures[:, _RATE_COLUMNS] * _OLD_CLOCK_SPEED)
     return Economy(reports[own, LOOP], figures)
 
 

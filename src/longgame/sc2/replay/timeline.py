@@ -151,7 +151,7 @@ class Game:
 
 @dataclass(frozen=True)
 class Economy:
-    """One player's regular economy reports."""
+    """One player's regular economy reports. Rates are by the minute of the players' clock."""
 
     loops: NDArray[np.int64]  # (reports,)
     figures: NDArray[np.float32]  # (reports, 39), named by ECONOMY_FIGURES

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from longgame.sc2.gamedata.balance import balance
 from longgame.sc2.gamedata.catalog import ITEM_NAMES, item_number
@@ -27,8 +26,6 @@ _INJECT_LOOPS, _INJECT_CELLS = 16, 6
 _DROPPED_SUPPLY = 8
 # The game lists the units that have been fighting this often.
 _POSITION_LOOPS = 240
-# Before this patch, the game gave its rates of income by a clock that ran 1.4 times as fast.
-_TRUE_RATES_SINCE, _OLD_CLOCK_SPEED = (3, 2), 1.4
 
 
 class Started(NamedTuple):
@@ -169,17 +166,10 @@ def injects(timeline: Timeline, side: int) -> list[float]:
     return times
 
 
-def income(timeline: Timeline, side: int, resource: str) -> NDArray[np.float64]:
-    """Each report's rate of "minerals" or "gas", per minute of the players' clock."""
-    rates = timeline.economy[side][f"{resource}_per_minute"].astype(np.float64)
-    version = tuple(map(int, timeline.game.patch.split(".")))
-    return rates * _OLD_CLOCK_SPEED if version < _TRUE_RATES_SINCE else rates
-
-
 def gas_workers(timeline: Timeline, side: int) -> list[tuple[float, int]]:
     """From when how many workers mined gas, as each report's rate of gas income tells."""
     economy = timeline.economy[side]
-    counts = np.rint(income(timeline, side, "gas") / Fitted().gas_worker).astype(int)
+    counts = np.rint(economy["gas_per_minute"] / Fitted().gas_worker).astype(int)
     changes = np.flatnonzero(np.diff(counts, prepend=0))
     # A report's rate is that of the seconds before it.
     times = np.maximum(economy.loops / LOOPS_PER_SECOND - 1.5 * _REPORT_SECONDS, 0)

@@ -122,7 +122,7 @@ def game_at(timeline: Timeline, side: int, seconds: float) -> Records:
         if reported_at < item.seconds < seconds and item.name in recipes
     ]
     for resource in ("minerals", "gas"):
-        rate = replay_facts.income(timeline, side, resource)[report] / 60
+        rate = float(economy[f"{resource}_per_minute"][report]) / 60
         income = rate * (seconds - reported_at)
         spent = sum(getattr(recipe, resource) for recipe in bought)
         game[resource] = max(economy[resource][report] + income - spent, 0)
