@@ -2,6 +2,7 @@
 PYTHON ?= python3
 DEMO_ENV ?= .venv-demo
 DEV_ENV ?= .venv
+PYTEST = OMP_NUM_THREADS=1 $(DEV_ENV)/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 SHIPPED = src/longgame/sc2/models/shipped
 # The shared code, each game's rules and readers, and the API. None of them trains or opens a browser.
 QUICK_TESTS = tests/core tests/test_api.py tests/test_docs.py tests/rl/test_formulas.py \
@@ -15,10 +16,10 @@ demo: $(DEMO_ENV)/installed
 	$(DEMO_ENV)/bin/longgame demo
 
 test: $(DEV_ENV)/installed
-	OMP_NUM_THREADS=1 $(DEV_ENV)/bin/pytest --numprocesses 2 --dist loadfile
+	$(PYTEST)
 
 test-quick: $(DEV_ENV)/installed
-	OMP_NUM_THREADS=1 $(DEV_ENV)/bin/pytest --numprocesses 2 --dist loadfile $(QUICK_TESTS)
+	$(PYTEST) $(QUICK_TESTS)
 
 lint: $(DEV_ENV)/installed
 	$(DEV_ENV)/bin/ruff check .
@@ -26,9 +27,9 @@ lint: $(DEV_ENV)/installed
 	$(DEV_ENV)/bin/lint-imports --no-cache
 	$(DEV_ENV)/bin/mypy
 
-# Rebuilds the shipped StarCraft model: make sc2-weights REPLAYS=folder
+# Rebuilds the shipped StarCraft model. It downloads the corpus, unless REPLAYS lists folders that hold it.
 sc2-weights: $(DEV_ENV)/installed
-	$(DEV_ENV)/bin/longgame sc2 ingest "$(REPLAYS)" --out data/shipped
+	$(DEV_ENV)/bin/longgame sc2 fetch --out data/shipped $(addprefix --replays ,$(REPLAYS))
 	$(DEV_ENV)/bin/longgame sc2 train data/shipped --out runs/shipped --resume
 	cp $(addprefix runs/shipped/,run.json model.onnx baselines.json forecast_table.npz games.json) $(SHIPPED)
 

@@ -1,11 +1,33 @@
 import shutil
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from longgame.cli import main
+
+# These run first, so that no process is left alone with one at the end. Most of them compile a
+# different set of kernels, which the later tests of every process then find in Numba's cache.
+SLOW_FILES = (
+    "sc2/agent/test_advice.py",
+    "sc2/replay/test_damage.py",
+    "pendragon/game/test_uncompiled.py",
+    "sc2/training/test_train.py",
+    "sc2/agent/test_environment.py",
+    "sc2/optimizer/test_search.py",
+    "fgo/team_search/test_finding.py",
+    "pendragon/test_training.py",
+    "sc2/training/test_paper_training.py",
+    "sc2/review/test_mistakes_recomputed.py",
+    "sc2/agent/test_training.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    places = {Path(__file__).parent / name: place for place, name in enumerate(SLOW_FILES)}
+    items.sort(key=lambda item: places.get(item.path, len(places)))
 
 
 @dataclass

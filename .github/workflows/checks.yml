@@ -48,4 +48,4 @@ jobs:
           lint-imports --no-cache
           mypy
       - name: Test
-        run: pytest --numprocesses auto --dist loadfile
+        run: pytest --numprocesses auto --dist loadfile --no-loadscope-reorder

@@ -1,7 +1,9 @@
+import os
 import tarfile
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from longgame import sc2
 from longgame.sc2.training.recipe import PRESETS
@@ -20,23 +22,46 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def dataset(tmp_path_factory):
-    """A data set of made-up games with a planted signal. Tests must not change it."""
-    root = tmp_path_factory.mktemp("dataset")
-    save_games(root / "replays/train", range(60))
-    save_games(root / "replays/train", range(60, 80), races=("Protoss", "Terran"), seconds=150)
-    save_games(root / "replays/val", range(100, 110))
-    save_games(root / "replays/test", range(200, 220))
-    sc2.ingest(root / "replays", root / "data")
-    return root / "data"
+def made_once(tmp_path_factory):
+    """Has a function fill a folder, unless another of the test run's processes has done so."""
+    root = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        root = root.parent
+
+    def folder_from(fill):
+        folder, done = root / fill.__name__, root / f"{fill.__name__}.done"
+        with FileLock(root / f"{fill.__name__}.lock"):
+            if not done.exists():
+                fill(folder)
+                done.touch()
+        return folder
+
+    return folder_from
 
 
 @pytest.fixture(scope="session")
-def run(dataset, tmp_path_factory):
+def dataset(made_once):
+    """A data set of made-up games with a planted signal. Tests must not change it."""
+
+    def ingested(root):
+        replays = root / "replays"
+        save_games(replays / "train", range(60))
+        save_games(replays / "train", range(60, 80), races=("Protoss", "Terran"), seconds=150)
+        save_games(replays / "val", range(100, 110))
+        save_games(replays / "test", range(200, 220))
+        sc2.ingest(replays, root / "data")
+
+    return made_once(ingested) / "data"
+
+
+@pytest.fixture(scope="session")
+def run(dataset, made_once):
     """A model trained on `dataset`. Tests must not change it."""
-    folder = tmp_path_factory.mktemp("run")
-    sc2.train(dataset, folder, epochs=12)
-    return folder
+
+    def trained(folder):
+        sc2.train(dataset, folder, epochs=12)
+
+    return made_once(trained)
 
 
 @pytest.fixture(scope="session")

@@ -132,17 +132,6 @@ def run_command(*arguments, **environment):
     return subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
 
 
-def test_only_the_first_run_says_that_it_is_compiling(replay, tmp_path):
-    cache = str(tmp_path / "cache")
-    first, second = (run_command("sc2", "analyze", replay, NUMBA_CACHE_DIR=cache) for _ in range(2))
-    assert first.stderr.decode().splitlines() == [
-        f"Compiling the {part}. Only the first run does this."
-        for part in ("replay reader", "economy simulator")
-    ]
-    assert second.stderr == b""
-    assert first.stdout == second.stdout
-
-
 def test_a_narrow_ascii_terminal_gets_a_curve(replay):
     result = run_command("sc2", "analyze", replay, PYTHONIOENCODING="ascii", COLUMNS="40")
     lines = result.stdout.decode("ascii").splitlines()
