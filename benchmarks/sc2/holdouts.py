@@ -39,7 +39,7 @@ def unseen_players(games, wanted_games, first_players_share=FIRST_PLAYERS_SHARE)
 def hold_out(dataset):
     """The rated games by set: "train", "val", and "players" and "newest" from the two.
 
-    The test split's games of the last two kinds are "test players" and "test newest".
+    The games of the split "test" that are as new as the last are "test newest".
     """
     games = [game for game in dataset.games() if game.info.is_rated and game.info.played_at]
     games.sort(key=lambda game: game.info.played_at)
@@ -50,11 +50,13 @@ def hold_out(dataset):
 
     sets = defaultdict(list)
     for game in games:
-        prefix = "test " if game.split == "test" else ""
+        if game.split == "test" and game.info.played_at >= first_new:
+            sets["test newest"].append(game)
+    for game in open_games:
         if game.info.played_at >= first_new:
-            sets[f"{prefix}newest"].append(game)
+            sets["newest"].append(game)
         elif unseen.issuperset(game.info.accounts):
-            sets[f"{prefix}players"].append(game)
-        elif unseen.isdisjoint(game.info.accounts) and game.split != "test":
+            sets["players"].append(game)
+        elif unseen.isdisjoint(game.info.accounts):
             sets[game.split].append(game)
     return dict(sets)

@@ -1,20 +1,18 @@
 """The model card's tables and its calibration plot, for the shipped model on the test split.
 
-    python -m benchmarks.sc2.model_card DATASET INDEX.tsv --plot docs/images/sc2-calibration.svg
+    python -m benchmarks.sc2.model_card CORPUS --plot docs/images/sc2-calibration.svg
 
-The index has a `file` and a `kind` for each replay, such as "tournament" or "ladder".
+CORPUS is made by `longgame sc2 fetch`.
 """
 
 import argparse
-import csv
-import os
 from collections import defaultdict
 from pathlib import Path
 
 from matplotlib import pyplot
 
 from longgame.core.pages.charts import COLOURS
-from longgame.sc2.dataset.storage.index import read_entries
+from longgame.sc2.dataset.ingestion.corpus import listed_games
 from longgame.sc2.dataset.storage.store import Dataset
 from longgame.sc2.evaluation.evaluate import Evaluation
 from longgame.sc2.evaluation.scorers import scorer_for
@@ -25,18 +23,6 @@ HEADINGS = (
     *("Games", "Observer: accuracy", "Log loss", "More supply wins"),
     *("Player: log loss", "Build: top 1", "Counting"),
 )
-
-
-def kinds_of_games(dataset, index):
-    with index.open(encoding="utf-8", newline="") as file:
-        kinds = {
-            Path(row["file"]).name: row["kind"] for row in csv.DictReader(file, delimiter="\t")
-        }
-    return {
-        entry.game.info.game_id: kinds[Path(os.fsdecode(entry.file)).name]
-        for entry in read_entries(dataset.folder)
-        if entry.game
-    }
 
 
 def with_interval(scores, name):
@@ -72,11 +58,10 @@ def plot_calibration(calibration, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("dataset", type=Path)
-    parser.add_argument("index", type=Path)
     parser.add_argument("--plot", type=Path, required=True)
     arguments = parser.parse_args()
     dataset = Dataset(arguments.dataset)
-    kinds = kinds_of_games(dataset, arguments.index)
+    kinds = {game.game_id: game.kind for game in listed_games()}
     scorer = scorer_for(FinishedRun.open(SHIPPED), dataset)
     clock = dataset.layout.features.index("clock.seconds")
 

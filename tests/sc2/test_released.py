@@ -65,8 +65,14 @@ def test_the_stopped_run_resumes():
 
 @pytest.mark.usefixtures("no_export")
 def test_the_default_run_is_a_source_for_transfer():
-    sc2.train("data", "transferred", transfer_from="default", epochs=1)
+    sc2.train("data", "transferred", preset="default", transfer_from="default", epochs=1)
     assert json.loads(Path("transferred/run.json").read_text())["finished"]
+
+
+def test_resuming_the_finished_default_run_leaves_it_alone():
+    before = Path("default/run.json").read_bytes()
+    sc2.train("data", "default", epochs=2, resume=True)
+    assert Path("default/run.json").read_bytes() == before
 
 
 def test_the_study_is_reported_again_without_training(monkeypatch):

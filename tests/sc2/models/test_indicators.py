@@ -13,7 +13,7 @@ def test_each_matchup_has_residuals_that_average_zero(dataset):
         ]
         for matchup in ("TvZ", "PvT")
     }
-    indicators = Indicators(data.layout.features)
+    indicators = Indicators(data.layout.features, with_details=True)
     indicators.fit(games["TvZ"] + games["PvT"])
     for features in games.values():
         # The outermost knots have so few rows here that the ridge holds them back.

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -7,15 +9,17 @@ from longgame import sc2
 from longgame.sc2.features.game_features import FEATURE_NAMES, RECENT_BUILDS, compute_features
 from longgame.sc2.gamedata.catalog import ITEM_NAMES
 from longgame.sc2.models.exported import SHIPPED
-from longgame.sc2.models.networks.settings import Architecture
 from longgame.sc2.models.networks.transformer import GameTransformer
+from longgame.sc2.training.recipe import PRESETS
 from tests.sc2.support.games import played_game
+
+SIZE = PRESETS["default"].architecture
 
 
 @pytest.fixture
 def network():
     torch.manual_seed(0)
-    network = GameTransformer(Architecture(width=32), FEATURE_NAMES, ITEM_NAMES).eval()
+    network = GameTransformer(replace(SIZE, width=32), FEATURE_NAMES, ITEM_NAMES).eval()
     for weight in network.parameters():
         torch.nn.init.normal_(weight, std=0.1)
     return network.requires_grad_(False)
@@ -59,7 +63,7 @@ def test_an_item_newer_than_the_model_reads_as_none(network):
 
 @pytest.mark.parametrize("seconds", [10, 20, 70, 640, 4000])
 def test_onnx_and_pytorch_agree(run, seconds):
-    network = GameTransformer(Architecture(), FEATURE_NAMES, ITEM_NAMES).eval()
+    network = GameTransformer(SIZE, FEATURE_NAMES, ITEM_NAMES).eval()
     network.load_state_dict(load_file(run / "weights.safetensors"))
     figures = compute_features(played_game(0, seconds).timeline())
     assert figures.steps == seconds // 10

@@ -1,4 +1,4 @@
-"""Runs of release 0.1.0 hold a layer for advice, which today's network lacks."""
+"""Runs of release 0.1.0 have another recipe, and a layer for advice that today's network lacks."""
 
 import pytest
 import torch
@@ -8,6 +8,8 @@ from longgame import sc2
 from longgame.core.ml.tensors import read_tensors
 from longgame.sc2.models.networks.transformer import GameTransformer
 from longgame.sc2.training import runs, whole_games
+from longgame.sc2.training.recipe import PRESETS, WholeGameRecipe
+from tests.sc2.support.tiny import tiny
 
 pytestmark = pytest.mark.usefixtures("no_export", "tiny_presets")
 
@@ -33,14 +35,17 @@ def stop(*_):
 def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch):
     options = {"epochs": 2, "matchup": "PvT"}
     with monkeypatch.context() as old:
+        old.setitem(PRESETS, "default", tiny(WholeGameRecipe()))
+        sc2.train(dataset, tmp_path / "unbroken", **options)
         old.setattr(whole_games, "GameTransformer", WithAdvice)
         old.setattr(runs, "_log_epoch", stop)
         with pytest.raises(KeyboardInterrupt):
             sc2.train(dataset, tmp_path / "old", **options)
     assert "network/advice.weight" in read_tensors(tmp_path / "old/checkpoint.safetensors")[0]
     sc2.train(dataset, tmp_path / "old", resume=True, **options)
-    sc2.train(dataset, tmp_path / "new", **options)
-    old, new = (read_tensors(tmp_path / run / "weights.safetensors")[0] for run in ("old", "new"))
+    old, new = (
+        read_tensors(tmp_path / run / "weights.safetensors")[0] for run in ("old", "unbroken")
+    )
     # The keys' bias has no effect, so Adam moves it by the rounding errors in its gradient.
     compared = [name for name in new if not name.endswith("query_key_value.bias")]
     assert old.keys() == new.keys()

@@ -114,8 +114,7 @@ def test_weights_without_their_settings_are_not_overwritten(dataset, run, tmp_pa
 
 def test_a_recipe_is_stored_under_its_released_names():
     shipped = RunFile.read(SHIPPED)
-    still_used = {name: value for name, value in shipped.recipe.items() if "advice" not in name}
-    assert stored_settings(recipe_of(shipped, SHIPPED)) == still_used
+    assert stored_settings(PRESETS["default"]) == shipped.recipe
     changed = replace(shipped, recipe={**shipped.recipe, "outlook_weight": 0.25})
     assert recipe_of(changed, SHIPPED).auxiliary_weight == 0.25
 

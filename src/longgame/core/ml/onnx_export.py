@@ -16,16 +16,17 @@ def export_onnx(
     example: Mapping[str, Tensor],
     output_names: Sequence[str],
     path: Path,
-    free_axis: int | tuple[int, ...],
+    free_axes: tuple[int, ...],
     axis_name: str | None = None,
 ) -> None:
-    """Export `module` so that every input may have any length along the `free_axis` that it has."""
+    """Export `module` so that every input may have any length along the `free_axes` that it has."""
     # The exporter remarks on its own internals and on optional packages; none of it is for users.
     for library in ("torch.onnx", "onnxscript", "onnx_ir"):
         logging.getLogger(library).setLevel(logging.ERROR)
     length = axis_name or torch.export.Dim.DYNAMIC
-    axes = (free_axis,) if isinstance(free_axis, int) else free_axis
-    shapes = [{axis: length for axis in axes if axis < array.ndim} for array in example.values()]
+    shapes = [
+        {axis: length for axis in free_axes if axis < array.ndim} for array in example.values()
+    ]
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             module,

@@ -21,7 +21,7 @@ def export_network(network: nn.Module, spec: AgentSpec, path: Path) -> None:
         torch.ones(2, spec.actions, dtype=torch.bool),
     )
     inputs = dict(zip(Observation._fields, example, strict=True))
-    export_onnx(network, inputs, ["scores"], path, free_axis=0, axis_name="games")
+    export_onnx(network, inputs, ["scores"], path, free_axes=(0,), axis_name="games")
 
 
 def export_team(

@@ -168,3 +168,9 @@ def balance(patch: str | None = None) -> Balance:
     version = _version(patch)
     reached = [since for since in _CHANGES if since[: len(version)] <= version]
     return _balance_since(max(reached, default=_CHANGES[0]))
+
+
+def balances_since(patch: str) -> list[Balance]:
+    """The figures of `patch` and of each later patch that changed any, oldest first."""
+    first = _version(patch)
+    return [balance(patch), *(_balance_since(since) for since in _CHANGES if since > first)]

@@ -101,4 +101,4 @@ def export_predictor(network: StepTransformer, path: Path) -> None:
     rows = torch.zeros(2, 3, len(INPUT_NAMES), dtype=torch.uint8)
     arrays = rows, torch.zeros(2, 5, CACHE_WIDTH), torch.zeros(2, dtype=torch.int64)
     example = dict(zip(INPUTS, arrays, strict=True))
-    export_onnx(network.eval(), example, OUTPUTS, path, free_axis=(0, 1))
+    export_onnx(network.eval(), example, OUTPUTS, path, free_axes=(0, 1))

@@ -19,6 +19,8 @@ Network = TypeVar("Network", bound=nn.Module)
 Batch = TypeVar("Batch")
 # A metric's sum over some rows, and the number of those rows.
 Total = tuple[float, float]
+# The key under which a group of an optimizer may have a factor on the learning rate.
+RATE_FACTOR = "rate_factor"
 
 
 class ProcessInfo(NamedTuple):
@@ -109,8 +111,9 @@ class Trainer(Generic[Network, Batch]):
         all_rows = sum(2 * game.info.steps for game in games)
         rows_done, losses = 0, []
         for batch, rows in method.batches(games, rng):
+            rate = method.learning_rate(epoch + (rows_done + rows / 2) / all_rows)
             for group in self.optimizer.param_groups:
-                group["lr"] = method.learning_rate(epoch + (rows_done + rows / 2) / all_rows)
+                group["lr"] = rate * group.get(RATE_FACTOR, 1)
             loss = method.loss(self.model, batch)
             self.optimizer.zero_grad()
             # The processes' gradients are averaged, and their losses are parts of one sum.

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from longgame.sc2.models.networks.critic import opponent
-from longgame.sc2.models.networks.indicators import step_ages
+from longgame.sc2.models.networks.sequences import step_ages
 from longgame.sc2.models.networks.transformer import GameTransformer, Outputs
 from longgame.sc2.training.recipe import WholeGameRecipe
 

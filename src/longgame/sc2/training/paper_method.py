@@ -171,7 +171,7 @@ class PaperMethod(Method[WindowNetwork, WindowBatch]):
             "memory": torch.zeros(2, self.network.memory_width),
         }
         outputs = ("win", "action", "next_memory")
-        export_onnx(self._probabilities.cpu().eval(), example, outputs, path, free_axis=0)
+        export_onnx(self._probabilities.cpu().eval(), example, outputs, path, free_axes=(0,))
 
     def save_baselines(self, games: Sequence[StoredGame], folder: Path) -> None:
         Baselines.fit_actions(self.dataset.read(games, ["clock.seconds"])).save(folder)

@@ -23,7 +23,10 @@ class _Common:
 
 @dataclass(frozen=True, kw_only=True)
 class WholeGameRecipe(_Common):
-    """The shipped model's recipe: whole games, both views, and the next build as the label."""
+    """Whole games, both views, and the next build as the label.
+
+    The defaults are release 0.1.0's recipe, and `PRESETS` has today's.
+    """
 
     family: Literal["whole-game"] = "whole-game"
     architecture: Architecture = field(default_factory=Architecture)
@@ -34,6 +37,8 @@ class WholeGameRecipe(_Common):
     warm_up: float = 0.04
     weight_decay: float = 0.1
     critic_weight_decay: float = 0.5
+    # A factor on the item head's rate. It has few weights, and each learns from many rows.
+    item_rate_factor: float = 4.0
     # The lambda of the TD(λ) targets of the observer critic, which is the other win heads' teacher.
     td_lambda: float = 0.9
     # The lambda of those students' targets. They could memorise more games, so they lean more on
@@ -86,12 +91,23 @@ class TreesRecipe(_Common):
 NetworkRecipe = WholeGameRecipe | PaperRecipe
 Recipe = NetworkRecipe | TreesRecipe
 
+# The shipped model's recipe.
+_DEFAULT = WholeGameRecipe(
+    architecture=Architecture(
+        player_critic_width=96, detailed_indicators=True, item_width=16, feature_dropout=0.1
+    ),
+    epochs=11,
+    batch_rows=1024,
+    learning_rate=2.5e-3,
+    student_td_lambda=0.6,
+    win_weight=1.0,
+)
 _MENDED = PaperRecipe(
     architecture=PaperArchitecture(norm_first=True, standardised=True), shuffled_windows=True
 )
 
 PRESETS: dict[str, Recipe] = {
-    "default": WholeGameRecipe(),
+    "default": _DEFAULT,
     "paper": PaperRecipe(),
     "gru": PaperRecipe(architecture=PaperArchitecture(body="gru"), no_action_weight=0.05),
     "no-skip": PaperRecipe(architecture=PaperArchitecture(skip_connections=False)),

@@ -8,15 +8,17 @@ from longgame.core.errors import LonggameError, require_extra, require_train_ext
 from longgame.core.files import file_checksum
 from longgame.sc2.dataset.storage.index import StoredGame
 from longgame.sc2.dataset.storage.store import Dataset, parse_matchup
+from longgame.sc2.models.run_file import RUN_FILE, RunFile
 from longgame.sc2.training.recipe import (
     PRESETS,
     NetworkRecipe,
     PaperRecipe,
     Recipe,
     TreesRecipe,
+    WholeGameRecipe,
     for_transfer,
 )
-from longgame.sc2.training.run_folder import WEIGHTS_FILE, FinishedRun
+from longgame.sc2.training.run_folder import WEIGHTS_FILE, FinishedRun, recipe_of
 
 
 def choose_games(dataset: Dataset, recipe: Recipe, split: str) -> list[StoredGame]:
@@ -61,13 +63,31 @@ def train_recipe(
         train_run(dataset, games, recipe, out, source=source, resume=resume, progress=progress)
 
 
-def _base_recipe(dataset: Dataset, preset: str | None, source: Path | None) -> Recipe:
+def _is_of_preset(recipe: Recipe, preset: str) -> bool:
+    """Every whole-game recipe is the default preset's, of this release or an earlier one."""
+    if isinstance(recipe, WholeGameRecipe):
+        return preset == "default"
+    return getattr(PRESETS[preset], "architecture", None) == getattr(recipe, "architecture", None)
+
+
+def _preset_recipe(preset: str, out: Path, resume: bool) -> Recipe:
+    """The default preset changes between releases, so its run resumes with its own settings."""
+    if preset == "default" and resume and (out / RUN_FILE).exists():
+        stored = recipe_of(RunFile.read(out), out)
+        if _is_of_preset(stored, preset) and stored.transfer_from is None:
+            return stored
+    return PRESETS[preset]
+
+
+def _base_recipe(
+    dataset: Dataset, preset: str | None, source: Path | None, out: Path, resume: bool
+) -> Recipe:
     if preset not in (None, *PRESETS):
         raise LonggameError(f"there is no preset {preset!r}; choose from: {', '.join(PRESETS)}")
     if source is None:
-        return PRESETS[preset or "default"]
+        return _preset_recipe(preset or "default", out, resume)
     recipe = transfer_recipe(FinishedRun.open(source), dataset)
-    if preset and getattr(PRESETS[preset], "architecture", None) != recipe.architecture:
+    if preset and not _is_of_preset(recipe, preset):
         raise LonggameError(
             f"{source}: is not a run of the preset {preset}; transfer keeps the source's network, "
             "so leave out --preset"
@@ -96,7 +116,7 @@ def train(
     """
     require_train_extra("Training")
     data, source = Dataset(dataset), None if transfer_from is None else Path(transfer_from)
-    recipe = _base_recipe(data, preset, source)
+    recipe = _base_recipe(data, preset, source, Path(out), resume)
     recipe = replace(
         recipe,
         seed=seed,

@@ -19,7 +19,7 @@ from longgame.sc2.models.baselines import Baselines
 from longgame.sc2.models.exported import INPUT_NAMES, OUTPUT_NAMES
 from longgame.sc2.models.forecast_table import ForecastTable
 from longgame.sc2.models.networks.transformer import GameTransformer, compress
-from longgame.sc2.training.fit import Method, ProcessInfo, Total
+from longgame.sc2.training.fit import RATE_FACTOR, Method, ProcessInfo, Total
 from longgame.sc2.training.losses import TensorBatch, build_loss, training_loss, win_loss
 from longgame.sc2.training.recipe import WholeGameRecipe
 
@@ -89,14 +89,22 @@ class WholeGameMethod(Method[GameTransformer, TensorBatch]):
         )
 
     def make_optimizer(self, weights: list[nn.Parameter]) -> torch.optim.Optimizer:
+        recipe, item_head = self.recipe, self.network.item_head
         of_critics = {weight for critic in self.network.critics() for weight in critic.parameters()}
-        by_decay = defaultdict(list)
+        of_item_head = set(item_head.parameters() if item_head else ())
+        by_decay_and_rate = defaultdict(list)
         for weight in weights:
             if weight in of_critics:
-                by_decay[self.recipe.critic_weight_decay].append(weight)
+                settings = (recipe.critic_weight_decay, 1.0)
+            elif weight in of_item_head:
+                settings = (0.0, recipe.item_rate_factor)
             else:
-                by_decay[self.recipe.weight_decay if weight.ndim > 1 else 0.0].append(weight)
-        groups = [{"params": group, "weight_decay": decay} for decay, group in by_decay.items()]
+                settings = (recipe.weight_decay if weight.ndim > 1 else 0.0, 1.0)
+            by_decay_and_rate[settings].append(weight)
+        groups = [
+            {"params": group, "weight_decay": decay, RATE_FACTOR: factor}
+            for (decay, factor), group in by_decay_and_rate.items()
+        ]
         return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
     def learning_rate(self, epochs_done: float) -> float:
@@ -154,7 +162,7 @@ class WholeGameMethod(Method[GameTransformer, TensorBatch]):
             torch.zeros(2, _EXAMPLE_STEPS, RECENT_BUILDS, dtype=torch.int64),
         )
         inputs = dict(zip(INPUT_NAMES, example, strict=True))
-        export_onnx(_OneGame(self.network).cpu().eval(), inputs, OUTPUT_NAMES, path, free_axis=1)
+        export_onnx(_OneGame(self.network).cpu().eval(), inputs, OUTPUT_NAMES, path, free_axes=(1,))
 
     def save_baselines(self, games: Sequence[StoredGame], folder: Path) -> None:
         dataset = self.dataset

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from longgame.sc2.gamedata.catalog import RACES
+from longgame.sc2.models.networks.sequences import moving_average
 
 MAX_INPUT = 6.0
 
@@ -58,6 +59,28 @@ _AMOUNTS: dict[tuple[str, ...], float] = {
         for category in _CATEGORIES
     },
 }
+# The same for details: lesser amounts, which come without trends.
+_DETAILS: dict[tuple[str, ...], float] = {
+    ("field.buildings_middle", "field.buildings_away"): 1,
+    ("field.buildings_away",): 1,
+    ("total.defence_value", "started.defence_value"): 300,
+    ("total.air_value",): 500,
+    ("total.support_value",): 400,
+    ("total.tech_value", "started.tech_value"): 300,
+    ("total.upgrades",): 2,
+    ("total.bases",): 1,
+    ("started.bases",): 1,
+    ("started.production",): 1,
+    ("lost.workers",): 3,
+    ("lost.bases",): 1,
+    ("lost.production",): 1,
+    ("economy.supply_made",): 10,
+    ("economy.gas",): 200,
+    ("economy.minerals_active_forces",): 400,
+    ("economy.gas_active_forces",): 300,
+    ("economy.minerals_friendly_fire_army", "economy.gas_friendly_fire_army"): 500,
+    _ARMY_TO_COME: 300,
+}
 # The same for habits: sums whose average over time tells how well someone plays.
 _HABITS: dict[tuple[str, ...], float] = {
     _INCOME: 300,
@@ -77,7 +100,6 @@ _MACRO_HABITS = 6
 # Near the cap of 200, supply blocks and a bank are no faults.
 _NEARLY_MAXED = 190
 _TREND_DECAYS, _HABIT_DECAY = (0.6, 0.9), 0.7
-_MEMORY_STEPS = 100
 
 # Expected values are a linear spline in the square root of the seconds, up to about 20 minutes.
 _KNOTS, _KNOT_SPACING = 16, 2.3
@@ -85,8 +107,6 @@ _KNOTS, _KNOT_SPACING = 16, 2.3
 _PRIOR_ROWS = 10.0
 _MIN_STD = 0.02
 _COEFFICIENTS = "par"  # the spline's name in stored weights
-
-INDICATORS = len(_AMOUNTS) * (2 + len(_TREND_DECAYS)) + 2 * (len(_HABITS) + _MACRO_HABITS)
 
 
 def _sum_matrix(amounts: dict[tuple[str, ...], float], feature_names: Sequence[str]) -> Tensor:
@@ -97,34 +117,26 @@ def _sum_matrix(amounts: dict[tuple[str, ...], float], feature_names: Sequence[s
     return matrix
 
 
-def step_ages(steps: int, device: torch.device) -> Tensor:
-    """(T, T): how long before each step each other one is. A later step's age is negative."""
-    position = torch.arange(steps, device=device)
-    return position[:, None] - position[None, :]
-
-
-def _moving_average(values: Tensor, decay: float) -> Tensor:
-    """The exponential moving average up to each step; with a `decay` of 1, the plain mean."""
-    ages = step_ages(values.shape[2], values.device)
-    weights = torch.where(ages >= 0, decay ** ages.clamp(0, _MEMORY_STEPS), 0.0)
-    return (weights / weights.sum(dim=1, keepdim=True)) @ values
-
-
 class Indicators(nn.Module):
     amounts: Tensor
     habits: Tensor
+    details: Tensor
     scale: Tensor
 
-    def __init__(self, feature_names: Sequence[str]) -> None:
+    def __init__(self, feature_names: Sequence[str], with_details: bool) -> None:
         super().__init__()
+        details = _DETAILS if with_details else {}
+        amounts, habits = len(_AMOUNTS), len(_HABITS) + _MACRO_HABITS
+        self.count = amounts * (2 + len(_TREND_DECAYS)) + 2 * habits + len(details)
         self._columns = {name: column for column, name in enumerate(feature_names)}
         self.register_buffer("amounts", _sum_matrix(_AMOUNTS, feature_names), persistent=False)
         self.register_buffer("habits", _sum_matrix(_HABITS, feature_names), persistent=False)
-        self.register_buffer(_COEFFICIENTS, torch.zeros(_KNOTS * (1 + len(RACES) ** 2), INDICATORS))
-        self.register_buffer("scale", torch.ones(INDICATORS))
+        self.register_buffer("details", _sum_matrix(details, feature_names), persistent=False)
+        self.register_buffer(_COEFFICIENTS, torch.zeros(_KNOTS * (1 + len(RACES) ** 2), self.count))
+        self.register_buffer("scale", torch.ones(self.count))
 
     def forward(self, features: Tensor) -> Tensor:
-        """From (G, 2, T, F) to (G, 2, T, INDICATORS)."""
+        """From (G, 2, T, F) to (G, 2, T, `count`)."""
         # These are small differences of large sums, which half precision would lose.
         with torch.autocast(features.device.type, enabled=False):
             coefficients = self.get_buffer(_COEFFICIENTS)
@@ -134,16 +146,16 @@ class Indicators(nn.Module):
     def fit(self, games: Iterable[Tensor]) -> None:
         """Fit the expected values by ridge regression, and the scale of the residuals."""
         terms = len(self.get_buffer(_COEFFICIENTS))
-        products = torch.zeros(terms + INDICATORS, terms + INDICATORS, dtype=torch.float64)
+        products = torch.zeros(terms + self.count, terms + self.count, dtype=torch.float64)
         rows = 0
         for features in games:
             both = torch.cat([self._spline_basis(features), self._measure(features)], dim=3)
             table = both.flatten(0, 2).cpu().double()
             products.addmm_(table.T, table)
             rows += len(table)
-        gram, crossed = products[:terms].split([terms, INDICATORS], dim=1)
+        gram, crossed = products[:terms].split([terms, self.count], dim=1)
         coefficients = torch.linalg.solve(gram + _PRIOR_ROWS * torch.eye(terms), crossed)
-        to_residuals = torch.cat([-coefficients, torch.eye(INDICATORS)])
+        to_residuals = torch.cat([-coefficients, torch.eye(self.count)])
         variance = (to_residuals * (products @ to_residuals)).sum(dim=0) / rows
         self.get_buffer(_COEFFICIENTS).copy_(coefficients)
         self.scale.copy_(variance.clamp(min=_MIN_STD**2).rsqrt())
@@ -153,11 +165,12 @@ class Indicators(nn.Module):
 
     def _measure(self, features: Tensor) -> Tensor:
         amounts = (features @ self.amounts).clamp(min=0).log1p()
-        trends = [amounts - _moving_average(amounts, decay) for decay in (*_TREND_DECAYS, 1.0)]
+        trends = [amounts - moving_average(amounts, decay) for decay in (*_TREND_DECAYS, 1.0)]
         counted = (features @ self.habits).clamp(min=0).log1p()
         habits = torch.cat([counted, self._macro_habits(features)], dim=3)
-        averages = [_moving_average(habits, decay) for decay in (_HABIT_DECAY, 1.0)]
-        return torch.cat([amounts, *trends, *averages], dim=3)
+        averages = [moving_average(habits, decay) for decay in (_HABIT_DECAY, 1.0)]
+        details = (features @ self.details).clamp(min=0).log1p()
+        return torch.cat([amounts, *trends, *averages, details], dim=3)
 
     def _macro_habits(self, features: Tensor) -> Tensor:
         def feature(name: str) -> Tensor:

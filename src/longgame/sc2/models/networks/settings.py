@@ -6,11 +6,18 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Architecture:
+    """The defaults are those of a stored run that lacks the setting. `PRESETS` has today's."""
+
     width: int = 128
     layers: int = 3
     heads: int = 4
     feed_forward: int = 256
     critic_width: int = 32
+    player_critic_width: int = 32
+    # Whether the indicators include lesser amounts, such as defences and forward buildings.
+    detailed_indicators: bool = False
+    # The hidden units of the head that scores each item by its own features; 0 leaves it out.
+    item_width: int = 0
     # Dropout of input columns for a whole game, which stops the network from memorising games.
     feature_dropout: float = 0.05
     # The same kind of dropout on the win heads' inputs.

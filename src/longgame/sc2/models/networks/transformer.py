@@ -5,6 +5,8 @@ that the player did not know. The observer view joins the two encodings at each 
 is a score for one player less the same score for the other, so that the chances sum to 1 and
 swapping the players swaps them. Each view's win logit is the mean of the trunk's and a critic's.
 
+The build logits are the trunk's plus the item head's, which also joins the observer's forecast.
+
 Positions enter as a penalty on attention that grows with distance (ALiBi: Press, Smith and Lewis,
 2022), which holds for games of any length.
 
@@ -22,7 +24,9 @@ from longgame.rl.networks import mlp
 from longgame.sc2.features.game_features import RECENT_BUILDS
 from longgame.sc2.gamedata.catalog import ITEMS, RACES, item_number
 from longgame.sc2.models.networks.critic import ObserverCritic, PlayerCritic, opponent
-from longgame.sc2.models.networks.indicators import INDICATORS, MAX_INPUT, Indicators, step_ages
+from longgame.sc2.models.networks.indicators import MAX_INPUT, Indicators
+from longgame.sc2.models.networks.item_head import ItemHead
+from longgame.sc2.models.networks.sequences import previous, step_ages
 from longgame.sc2.models.networks.settings import Architecture
 
 # Groups with one column for each unit or upgrade. The other columns summarise the game.
@@ -142,10 +146,11 @@ class GameTransformer(nn.Module):
         slopes = 2.0 ** torch.linspace(0, -6, size.heads)
         self.register_buffer("slopes", slopes[:, None, None], persistent=False)
 
-        self.indicators = Indicators(feature_names)
+        self.indicators = Indicators(feature_names, size.detailed_indicators)
+        indicators = self.indicators.count
         self.recent_embedding = nn.Embedding(self.items + 1, _RECENT_WIDTH)
         nn.init.normal_(self.recent_embedding.weight, std=0.3)
-        inputs = len(feature_names) + summaries + INDICATORS + RECENT_BUILDS * _RECENT_WIDTH
+        inputs = len(feature_names) + summaries + indicators + RECENT_BUILDS * _RECENT_WIDTH
         self.embed = nn.Linear(inputs, width)
         self.blocks = nn.ModuleList(Block(size) for _ in range(size.layers))
         self.norm = nn.LayerNorm(width)
@@ -155,7 +160,7 @@ class GameTransformer(nn.Module):
         self.build = nn.Linear(width, self.items)
         self.player_forecast = nn.Linear(width, self.items)
 
-        self.join = nn.Sequential(nn.Linear(2 * width + INDICATORS, width), nn.ReLU())
+        self.join = nn.Sequential(nn.Linear(2 * width + indicators, width), nn.ReLU())
         self.observer_win = nn.Linear(width, 1, bias=False)
         self.add_module(_OBSERVER_AUXILIARY_HEAD, nn.Linear(width, len(AUXILIARY_TARGETS)))
         self.observer_build = nn.Linear(width, width)
@@ -164,9 +169,10 @@ class GameTransformer(nn.Module):
         for layer in (self.player_forecast, self.observer_forecast):
             nn.init.constant_(layer.bias, _USUAL_FORECAST)
 
-        critic_width = size.critic_width
-        self.player_critic = PlayerCritic(INDICATORS + len(self.scouting_columns), critic_width)
-        self.observer_critic = ObserverCritic(INDICATORS + len(self.context_columns), critic_width)
+        scouting, context = len(self.scouting_columns), len(self.context_columns)
+        self.player_critic = PlayerCritic(indicators + scouting, size.player_critic_width)
+        self.observer_critic = ObserverCritic(indicators + context, size.critic_width)
+        self.item_head = ItemHead(size, feature_names, item_names) if size.item_width else None
 
     @property
     def win_logit_scale(self) -> Tensor:
@@ -203,14 +209,18 @@ class GameTransformer(nn.Module):
             self.player_critic(torch.cat([indicators, inputs[..., self.scouting_columns]], dim=3)),
         ]
 
-        impossible = features[..., self.race_columns] @ self.possible_builds
+        by_item = features[..., self.race_columns] @ self.possible_builds
+        gets_soon = self.observer_forecast(informed)
+        if self.item_head is not None:
+            next_build, soon = self.item_head(features, recent_builds, states)
+            by_item, gets_soon = by_item + next_build, gets_soon + soon
         return Outputs(
             player_wins=torch.cat(player_wins, dim=3) * self.win_logit_scale[0],
             observer_wins=torch.cat(observer_wins, dim=3) * self.win_logit_scale[1],
-            player_build=self.build(states) + impossible,
-            observer_build=self.build(informed) + impossible,
+            player_build=self.build(states) + by_item,
+            observer_build=self.build(informed) + by_item,
             player_forecast=self.player_forecast(states),
-            observer_forecast=self.observer_forecast(opponent(informed)),
+            observer_forecast=opponent(gets_soon),
             player_auxiliary=self.get_submodule(_PLAYER_AUXILIARY_HEAD)(states),
             observer_auxiliary=self.get_submodule(_OBSERVER_AUXILIARY_HEAD)(joint),
         )
@@ -218,11 +228,10 @@ class GameTransformer(nn.Module):
     def _encode(self, inputs: Tensor, indicators: Tensor, recent_builds: Tensor) -> Tensor:
         """(G, 2, T, W): the trunk's encoding of each player's own rows."""
         summary = inputs[..., self.summary_columns]
-        earlier = torch.cat([summary[:, :, :1], summary], dim=2)[:, :, :-1]
         # An item newer than this model reads as no item.
         known_builds = torch.where(recent_builds < self.items, recent_builds + 1, 0)
         recent = self.recent_embedding(known_builds).flatten(3)
-        parts = torch.cat([inputs, 2 * (summary - earlier), indicators, recent], dim=3)
+        parts = torch.cat([inputs, 2 * (summary - previous(summary)), indicators, recent], dim=3)
         states = self.embed(self._feature_dropout(parts, self.size.feature_dropout)).flatten(0, 1)
         attention_bias = self._causal_bias(inputs.shape[2])
         for block in self.blocks:
