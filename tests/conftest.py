@@ -1,3 +1,4 @@
+import gc
 import shutil
 import sys
 from dataclasses import dataclass
@@ -7,6 +8,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from longgame.cli import main
+
+# With PyTorch and Numba loaded, each full collection is slow. Rarer ones save 5% of the time.
+gc.set_threshold(100_000, 50, 100)
 
 # These run first, so that no process is left alone with one at the end. Most of them compile a
 # different set of kernels, which the later tests of every process then find in Numba's cache.

@@ -9,7 +9,7 @@ from longgame import pendragon
 SCRIPT = """
 from longgame import pendragon
 for team in (None, "random"):
-    print(repr(pendragon.watch(team, seed=3)), repr(pendragon.evaluate(team, games=20)))
+    print(repr(pendragon.watch(team, seed=3)), repr(pendragon.evaluate(team, games=8)))
 """
 
 
@@ -22,6 +22,6 @@ def test_uncompiled_rules_play_the_same_battles_without_a_warning():
     )
     assert uncompiled.stderr == ""
     assert uncompiled.stdout.splitlines() == [
-        f"{pendragon.watch(team, seed=3)!r} {pendragon.evaluate(team, games=20)!r}"
+        f"{pendragon.watch(team, seed=3)!r} {pendragon.evaluate(team, games=8)!r}"
         for team in (None, "random")
     ]

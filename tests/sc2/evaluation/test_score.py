@@ -170,7 +170,7 @@ def test_real_games_score_exactly_with_their_unseen_players(real_data, tmp_path)
     stranger = shutil.copytree(real_data / "ladder" / "mixed", tmp_path / "test")
     sc2.ingest([*replays, min(stranger.iterdir())], tmp_path / "data")
     evaluated = sc2.evaluate(None, tmp_path / "data", predictions=tmp_path / "shipped.csv")
-    assert evaluated["unseen_players"]["games"] == 1
+    assert evaluated["unseen_players"]["games"] == 3
     expected = without(evaluated, "forecast", "advice")
     assert sc2.score(tmp_path / "shipped.csv", tmp_path / "data") == expected
 

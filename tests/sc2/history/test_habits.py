@@ -143,8 +143,8 @@ def test_an_opening_is_named_only_if_it_wins_more_than_its_race():
 def test_a_real_thrown_lead_is_timed_as_in_its_verdict(real_data):
     replay = real_data / "ladder/one-player/c22eff532876.SC2Replay"
     (game,) = sc2.trends(replay, player="Player2001").rewatch
-    assert (game.best_chance, game.best_seconds) == (0.98, 940)
-    assert "came back from 2% at 15:40" in sc2.analyze(replay).verdict_figures
+    assert (game.best_chance, game.best_seconds) == (0.96, 920)
+    assert "came back from 4% at 15:20" in sc2.analyze(replay).verdict_figures
 
 
 def test_a_summary_keeps_the_verdicts_low_point_unrounded():

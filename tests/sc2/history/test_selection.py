@@ -117,7 +117,7 @@ def test_the_doubts_of_each_review_are_counted(longgame, tmp_path):
 def test_a_real_ladder_players_folder(real_data):
     found = sc2.trends(real_data / "ladder/one-player")
     assert (found.wins, found.losses) == (24, 16)
-    assert (found.leads_thrown.reversed, found.leads_thrown.games) == (5, 26)
+    assert (found.leads_thrown.reversed, found.leads_thrown.games) == (5, 28)
     assert len(found.listed_apart.against_computer) == 17
     assert len(found.listed_apart.other_accounts) == 9
     assert not any(game.opponent.startswith("A.I.") for game in found.rewatch)

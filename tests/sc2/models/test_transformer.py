@@ -61,6 +61,21 @@ def test_an_item_newer_than_the_model_reads_as_none(network):
     torch.testing.assert_close(network(features, newer), network(features, none))
 
 
+def test_mixed_precision_gives_nearly_the_same_chances_and_a_gradient(run):
+    network = GameTransformer(SIZE, FEATURE_NAMES, ITEM_NAMES).eval()
+    network.load_state_dict(load_file(run / "weights.safetensors"))
+    figures = compute_features(played_game(0, 100).timeline())
+    inputs = [torch.from_numpy(array[None]) for array in (figures.features, figures.recent_builds)]
+    exact = network(*inputs)
+    with torch.autocast("cpu", torch.bfloat16):
+        mixed = network(*inputs)
+    for name, chances in (("observer_win", torch.sigmoid), ("player_build", torch.nn.Softmax(3))):
+        ours, expected = (chances(getattr(outputs, name).float()) for outputs in (mixed, exact))
+        torch.testing.assert_close(ours, expected, atol=0.05, rtol=0)
+    mixed.player_build.amax(dim=3).sum().backward()
+    assert network.item_head.from_features.weight.grad.abs().sum() > 0
+
+
 @pytest.mark.parametrize("seconds", [10, 20, 70, 640, 4000])
 def test_onnx_and_pytorch_agree(run, seconds):
     network = GameTransformer(SIZE, FEATURE_NAMES, ITEM_NAMES).eval()

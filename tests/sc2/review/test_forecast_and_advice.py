@@ -6,7 +6,7 @@ import pytest
 from longgame import sc2
 from longgame.sc2.gamedata.catalog import ITEMS, item_number
 from tests.sc2.support.games import played_game
-from tests.sc2.support.script import at
+from tests.sc2.support.script import Script, at
 
 
 @pytest.fixture
@@ -23,8 +23,9 @@ def names(guesses):
 
 @pytest.mark.parametrize("view", ["observer", "player"])
 def test_the_forecast_is_of_the_opponents_race_likeliest_first(analyze, view):
+    opening = analyze(Script().report_until(at(15)).leave(at(15), 2), view=view)
+    assert "Barracks" in names(opening.steps[0].forecast[1])
     review = analyze(played_game(0), view=view)
-    assert "Barracks" in names(review.steps[0].forecast[1])
     for step in review.steps:
         for forecast, opponent in zip(step.forecast, review.game.players[::-1], strict=True):
             assert {ITEMS[item_number(name)].race for name in names(forecast)} <= {opponent.race}

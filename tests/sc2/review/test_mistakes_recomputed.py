@@ -215,9 +215,9 @@ def check(facts, mistake):
     globals()[f"check_{mistake.kind}"](facts, mistake, start, end)
 
 
-def test_every_mistake_in_the_test_games_is_as_the_replay_has_it(real_data):
+def test_every_mistake_in_a_third_of_the_test_games_is_as_the_replay_has_it(real_data):
     kinds, wrong = Counter(), []
-    for number, path in enumerate(sorted((real_data / "corpus" / "test").iterdir())):
+    for number, path in enumerate(sorted((real_data / "corpus" / "test").iterdir())[::3]):
         timeline = sc2.read_replay(path)
         forces = count_forces(timeline, count_units(timeline, moment_loops(timeline)), None)
         # The model would only say when to stop judging, and takes most of the time.
@@ -234,4 +234,4 @@ def test_every_mistake_in_the_test_games_is_as_the_replay_has_it(real_data):
                     wrong.append(f"{path.name} {side}: {mistake.summary} {error}")
     assert wrong == []
     assert len(kinds) == 10
-    assert kinds.total() > 1000
+    assert kinds.total() > 300

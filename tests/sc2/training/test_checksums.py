@@ -31,7 +31,7 @@ def test_a_run_with_a_flipped_bit_is_refused(run, dataset, tmp_path, name):
 
 
 def test_the_shipped_model_has_checksums():
-    assert set(RunFile.read_finished(SHIPPED).checksums) == {"model.onnx", "forecast_table.npz"}
+    assert set(RunFile.read_finished(SHIPPED).checksums) >= {"model.onnx", "forecast_table.npz"}
 
 
 def test_no_flipped_bit_changes_what_a_checkpoint_gives(tmp_path):

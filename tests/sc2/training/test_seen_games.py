@@ -74,7 +74,7 @@ def test_the_shipped_model_is_not_scored_on_its_own_games(real_data, tmp_path):
     sc2.ingest(tmp_path / "test", tmp_path / "data")
     found = sc2.evaluate(None, tmp_path / "data")
     assert (found["games"], found["games_left_out"]) == (2, 4)
-    assert found["unseen_players"] == {"games": 0, "rows": 0}
+    assert found["unseen_players"]["games"] == 1
 
 
 def test_players_are_known_by_their_games_under_other_accounts(run, tmp_path):

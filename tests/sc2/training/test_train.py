@@ -33,16 +33,16 @@ def test_a_planted_signal_is_learnt(run, dataset):
         assert view["forecast"]["average_precision"] > 0.9
 
 
+@pytest.mark.usefixtures("no_export")
 def test_a_random_winner_stays_at_chance(tmp_path):
     """These games differ by winner only in their result and in who leaves."""
-    for split, seeds in (("train", range(60)), ("test", range(100, 200))):
+    for split, seeds in (("train", range(60)), ("val", range(100, 200))):
         save_games(tmp_path / "in" / split, seeds, seconds=120, signal=False)
     sc2.ingest(tmp_path / "in", tmp_path / "data")
     sc2.train(tmp_path / "data", tmp_path / "run", epochs=12)
-    scores = sc2.evaluate(tmp_path / "run", tmp_path / "data")
-    assert scores["win"]["log_loss"] > 0.66
-    assert scores["player_view"]["win"]["log_loss"] > 0.66
-    assert scores["build"]["accuracy"] > 0.9
+    history = RunFile.read(tmp_path / "run").history
+    assert min(epoch[view] for epoch in history for view in ("observer_win", "player_win")) > 0.66
+    assert history[-1]["build_accuracy"] > 0.9
 
 
 @pytest.mark.usefixtures("no_export", "tiny_presets")
