@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from longgame import sc2
+from longgame.sc2.dataset.storage.store import Dataset
+from longgame.sc2.evaluation import forecast_and_advice
 from longgame.sc2.evaluation.scores import AveragePrecision, Calibration, ScoreTotals, win_accuracy
 from longgame.sc2.features.game_features import compute_features
 from longgame.sc2.gamedata.catalog import is_worker
@@ -160,3 +162,10 @@ def test_the_predictions_file_gives_the_scores_back(longgame, run, dataset, tmp_
     assert np.mean(right) == pytest.approx(scores["player_view"]["win"]["accuracy"])
     hits = [row["observer_build"] == row["build"] for row in rows if row["build"]]
     assert np.mean(hits) == pytest.approx(scores["build"]["accuracy"])
+
+
+def test_the_adviser_is_not_scored_on_games_that_it_learnt_from(dataset, monkeypatch):
+    assert sc2.evaluate(None, dataset)["advice"]["differs"] is not None
+    test_games = {game.info.game_id for game in Dataset(dataset).games("test")}
+    monkeypatch.setattr(forecast_and_advice, "_advisers_games", lambda: test_games)
+    assert sc2.evaluate(None, dataset)["advice"]["differs"] is None

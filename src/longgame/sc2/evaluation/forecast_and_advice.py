@@ -1,10 +1,12 @@
 """Scores the scouting forecast and the adviser on one game."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from longgame.sc2.agent.advice import advise
+from longgame.sc2.agent.run import SHIPPED
 from longgame.sc2.evaluation.scores import Scores
 from longgame.sc2.features.labels import ADVICE_STEPS
 from longgame.sc2.features.records import GameRecord
@@ -12,6 +14,7 @@ from longgame.sc2.features.steps import Floats
 from longgame.sc2.features.tech import Flags, Tech
 from longgame.sc2.gamedata.catalog import ITEMS
 from longgame.sc2.models.exported import GamePrediction
+from longgame.sc2.training.seen_games import SeenGames
 
 # The forecast chances of some events, and whether each event happened.
 Events = tuple[Floats, Flags]
@@ -27,6 +30,11 @@ def forecast_scores(forecast: Floats, tech: Tech) -> tuple[Scores, Events]:
     return errors.mean(axis=2, where=counted), (forecast[counted], happened[counted])
 
 
+@cache
+def _advisers_games() -> frozenset[str]:
+    return frozenset(SeenGames.read(SHIPPED).game_ids)
+
+
 def advice_scores(
     observer: GamePrediction,
     player: GamePrediction,
@@ -38,11 +46,13 @@ def advice_scores(
 
     A gain is the change in the observer's chance over the next minute, or up to the result. The
     build head names no workers, so only the rows count in which the adviser names something else.
+    No row counts in a game that the adviser learnt from.
     """
     results = np.repeat(np.arange(2)[:, None] == record.info.winner, ADVICE_STEPS, axis=1)
     later = np.concatenate([observer.win, results], axis=1, dtype=np.float64)[:, ADVICE_STEPS:]
     gains = later - observer.win
-    advice = advise(record.inputs.features, record.macro_logs, feature_names)
+    logs = None if record.info.game_id in _advisers_games() else record.macro_logs
+    advice = advise(record.inputs.features, logs, feature_names)
     advised = advice.argmax(axis=2)
     counts = advice.any(axis=2) & ~_IS_WORKER[advised]
     usual = np.where(tech.can_start(), player.build, -1).argmax(axis=2)
