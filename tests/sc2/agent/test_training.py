@@ -74,6 +74,14 @@ def test_a_run_is_judged_and_plays(longgame, trained, data):
     assert own.items != shipped.items
 
 
+@pytest.mark.parametrize("split", ["test", "test-players", "test-ladder"])
+def test_no_test_split_is_judged_on_games_that_the_run_has_seen(trained, data, monkeypatch, split):
+    seen, new = (read_games(Dataset(data), name) for name in ("val", "test"))
+    monkeypatch.setattr(evaluate, "read_games", lambda *_: seen + new)
+    result = sc2.evaluate_agent(trained[0], data, split=split)
+    assert (result["games"], result["games_left_out"]) == (3, 2)
+
+
 def test_a_killed_run_resumes_to_the_same_agent(trained, data, tmp_path, monkeypatch):
     def copy_predictor(network, path):
         shutil.copy(trained[0] / PREDICTOR_FILE, path)

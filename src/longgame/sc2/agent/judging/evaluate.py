@@ -12,6 +12,7 @@ from longgame.sc2.agent.corpus import read_games
 from longgame.sc2.agent.environment.seats import sees_a_rush
 from longgame.sc2.agent.judging.contest import BASELINES, JUDGED_SECONDS, Contest, hold_contest
 from longgame.sc2.agent.run import open_run
+from longgame.sc2.dataset.storage.splits import TEST_SPLITS
 from longgame.sc2.dataset.storage.store import Dataset
 from longgame.sc2.features.steps import STEP_SECONDS
 from longgame.sc2.gamedata.catalog import RACES
@@ -32,12 +33,12 @@ def evaluate_agent(
     """Judge `run`, or the shipped agent if that is None. The keys are those of `--json`.
 
     The agent and its baselines take both seats of every game that lasted until 6:00. Games that
-    the run was trained or validated on are left out of the test split.
+    the run was trained or validated on are left out of a test split.
     """
     agent, data = open_run(run), Dataset(dataset)
     seen = set(SeenGames.read(agent.checked(GAMES_FILE).parent).game_ids)
     long = [it for it in read_games(data, split) if it.seat(0).seconds >= JUDGED_SECONDS]
-    games = [game for game in long if split != "test" or game.info.game_id not in seen]
+    games = [game for game in long if split not in TEST_SPLITS or game.info.game_id not in seen]
     if len(games) < 2:
         raise LonggameError(
             f"{data.folder}: its {split} split needs two games of 6:00 or more that are new to "
