@@ -45,7 +45,6 @@ class MacroRecord:
     balance: Balance
     until: int
     economy: Economy
-    mineral_rates: NDArray[np.float64]  # per second, at each economy report
     started: list[Started]  # what was not abandoned, to a while after `until`
     given: Build  # the losses, workers' fights, MULEs, injects and workers on gas
     workers: Series  # with those in production
@@ -77,7 +76,7 @@ class MacroRecord:
     @property
     def working_bank(self) -> Series:
         """The minerals that even a good player has in the bank at times."""
-        income = _reported(self.economy, self.mineral_rates, self.clock)
+        income = self.reported("minerals_per_minute") / 60
         return np.maximum(_WORKING_MINERALS, _WORKING_SECONDS * income)
 
     @property
@@ -230,7 +229,6 @@ def read_record(timeline: Timeline, side: int, until: int) -> MacroRecord:
         balance=figures,
         until=until,
         economy=timeline.economy[side],
-        mineral_rates=timeline.economy[side]["minerals_per_minute"].astype(np.float64) / 60,
         started=started,
         given=given,
         workers=_workers(timeline.economy[side], workers, clock),

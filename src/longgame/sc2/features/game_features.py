@@ -81,6 +81,8 @@ FEATURE_NAMES = (
     *_named("upgrade", _UPGRADES),
     *_named("enemy", _SIGHTABLE),
 )
+# Groups with one column for each unit or upgrade. The other columns summarise the game.
+PER_ITEM_GROUPS = ("own.", "unfinished.", "upgrade.", "enemy.")
 
 
 @dataclass(frozen=True)

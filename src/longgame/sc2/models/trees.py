@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from longgame.core.errors import LonggameError
-from longgame.sc2.features.game_features import View
+from longgame.sc2.features.game_features import PER_ITEM_GROUPS, View
 from longgame.sc2.features.steps import Floats
 
-_PER_ITEM_GROUPS = ("own.", "unfinished.", "upgrade.", "enemy.")
 _CHANGE_STEPS = 3
 
 
@@ -25,7 +24,7 @@ class TreeInputs:
     def __init__(self, feature_names: Sequence[str], view: View) -> None:
         self._view = view
         self._is_summary = np.array(
-            [not name.startswith(_PER_ITEM_GROUPS) for name in feature_names]
+            [not name.startswith(PER_ITEM_GROUPS) for name in feature_names]
         )
 
     def rows(self, features: Floats) -> Floats:

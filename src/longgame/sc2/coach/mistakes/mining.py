@@ -127,7 +127,7 @@ def find_worker_spread(mender: Mender) -> Finding | None:
     possible = np.diff(mender.as_played["minerals_mined"], prepend=0)
     # A report's rate is that of the seconds before it.
     times = record.economy.loops / LOOPS_PER_SECOND - _SMOOTHING_SECONDS / 3
-    real = np.interp(record.clock, times, record.mineral_rates)
+    real = np.interp(record.clock, times, record.economy["minerals_per_minute"]) / 60
     window = np.ones(_SMOOTHING_SECONDS)
     shortfall = (1 - _INCOME_TOLERANCE) * possible - real
     is_short = np.convolve(shortfall, window, "same") > 0

@@ -15,16 +15,15 @@ from torch import Tensor, nn
 
 from longgame.sc2.gamedata.catalog import RACES
 from longgame.sc2.models.networks.sequences import moving_average
+from longgame.sc2.replay.timeline import RESOURCES, SPENDING_CATEGORIES
 
 MAX_INPUT = 6.0
 
-_CATEGORIES = ("army", "economy", "technology")
 
-
-def _spending(*states: str, categories: Sequence[str] = _CATEGORIES) -> tuple[str, ...]:
+def _spending(*states: str, categories: Sequence[str] = SPENDING_CATEGORIES) -> tuple[str, ...]:
     return tuple(
         f"economy.{resource}_{state}_{category}"
-        for resource in ("minerals", "gas")
+        for resource in RESOURCES
         for state in states
         for category in categories
     )
@@ -56,7 +55,7 @@ _AMOUNTS: dict[tuple[str, ...], float] = {
     **{
         _spending(state, categories=[category]): 300 if state == "in_progress" else 500
         for state in ("in_progress", "current", "lost", "killed")
-        for category in _CATEGORIES
+        for category in SPENDING_CATEGORIES
     },
 }
 # The same for details: lesser amounts, which come without trends.

@@ -16,9 +16,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from longgame.sc2.features.steps import STEP_SECONDS
-from longgame.sc2.models.networks.item_tables import CATEGORIES, WINDOWS, ItemTables
+from longgame.sc2.models.networks.item_tables import WINDOWS, ItemTables
 from longgame.sc2.models.networks.sequences import moving_average, previous
-from longgame.sc2.replay.timeline import RESOURCES
+from longgame.sc2.replay.timeline import RESOURCES, SPENDING_CATEGORIES
 
 # Income is an estimate, so unexplained spending may be this far from a price.
 _MINERAL_TOLERANCE, _GAS_TOLERANCE = 150, 80
@@ -106,7 +106,7 @@ class ItemFeatures(nn.Module):
         near_minerals = (1 - (other_minerals - minerals).abs() / _MINERAL_TOLERANCE).clamp(min=0)
         near_gas = (1 - (other_gas - gas).abs() / _GAS_TOLERANCE).clamp(min=0) * (gas > 0)
 
-        # A step holds one report, or two if they are further apart than a step.
+        # Two reports came in this step if its last one is over a step later than the last step's.
         last, before = (self._spending(features, "ordered.{}_{}_" + age) for age in "01")
         ordered = self._is_price(last) + self._is_price(before) * (between_reports > STEP_SECONDS)
         has_price = self.tables.has_price[races].mT
@@ -138,13 +138,15 @@ class ItemFeatures(nn.Module):
 
     def _spending(self, features: Tensor, pattern: str) -> Tensor:
         """(G, 2, T, 6): the minerals in each category, and then the gas."""
-        names = [pattern.format(resource, kind) for resource in RESOURCES for kind in CATEGORIES]
+        names = [
+            pattern.format(resource, kind) for resource in RESOURCES for kind in SPENDING_CATEGORIES
+        ]
         return features[..., [self._columns[name] for name in names]]
 
     def _is_price(self, spending: Tensor) -> Tensor:
         """(G, 2, T, prices): 1 where that price's category holds exactly that much."""
         category, minerals, gas = self.tables.prices.unbind(dim=1)
-        spent_minerals, spent_gas = spending.split(len(CATEGORIES), dim=3)
+        spent_minerals, spent_gas = spending.split(len(SPENDING_CATEGORIES), dim=3)
         is_exact: Tensor = spent_minerals[..., category] == minerals
         is_exact = is_exact & (spent_gas[..., category] == gas)
         return is_exact.float()
@@ -154,5 +156,5 @@ class ItemFeatures(nn.Module):
         category, minerals, gas = self.tables.price[races].unbind(dim=3)
         minerals, gas = minerals[:, :, None], gas[:, :, None]
         by_minerals = (_take(spending, category) + 1) / (minerals + 1)
-        by_gas = (_take(spending, category + len(CATEGORIES)) + 1) / (gas + 1)
+        by_gas = (_take(spending, category + len(SPENDING_CATEGORIES)) + 1) / (gas + 1)
         return torch.where(gas > 0, torch.minimum(by_minerals, by_gas), by_minerals)

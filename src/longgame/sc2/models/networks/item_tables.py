@@ -11,11 +11,11 @@ from torch import Tensor, nn
 from longgame.sc2.features.steps import STEP_SECONDS
 from longgame.sc2.gamedata.balance import Balance, balance, balances_since
 from longgame.sc2.gamedata.catalog import ITEMS, RACES, Item, item_number
+from longgame.sc2.replay.timeline import SPENDING_CATEGORIES
 
 # A row does not name its patch. Build times and needs are those of the corpus's usual one,
 # and a payment may match an item's price in any patch of the corpus's years or later.
 _USUAL_PATCH, _OLDEST_PRICES = "5.0.2", "4.8"
-CATEGORIES = ("army", "economy", "technology")
 WINDOWS = 5
 
 
@@ -29,7 +29,7 @@ def _category(item: Item) -> str:
 def _price(item: Item, patch: Balance) -> tuple[int, int, int]:
     """The category's number, the minerals and the gas of one order. Zerglings come in pairs."""
     recipe, count = patch.recipes[item.name], 2 if item.name == "Zergling" else 1
-    return CATEGORIES.index(_category(item)), count * recipe.minerals, count * recipe.gas
+    return SPENDING_CATEGORIES.index(_category(item)), count * recipe.minerals, count * recipe.gas
 
 
 def _window_edges(seconds: float) -> list[int]:
@@ -51,7 +51,7 @@ class ItemTables(nn.Module):
     finished_column: Tensor
     unfinished_column: Tensor  # F for an item that is never unfinished
     price: Tensor  # (R, K, 3), as `_price` gives it
-    prices: Tensor  # (prices, 3): all that a unit or building has ever had
+    prices: Tensor  # (prices, 3): those of the units and buildings, in all those patches
     has_price: Tensor  # (R, K, prices)
     has_need: Tensor  # (R, K, needs); a need is met by any one of some items
     producers: Tensor  # the need that lists what makes the item

@@ -21,7 +21,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from longgame.rl.networks import mlp
-from longgame.sc2.features.game_features import RECENT_BUILDS
+from longgame.sc2.features.game_features import PER_ITEM_GROUPS, RECENT_BUILDS
 from longgame.sc2.gamedata.catalog import ITEMS, RACES, item_number
 from longgame.sc2.models.networks.critic import ObserverCritic, PlayerCritic, opponent
 from longgame.sc2.models.networks.indicators import MAX_INPUT, Indicators
@@ -29,8 +29,6 @@ from longgame.sc2.models.networks.item_head import ItemHead
 from longgame.sc2.models.networks.sequences import previous, step_ages
 from longgame.sc2.models.networks.settings import Architecture
 
-# Groups with one column for each unit or upgrade. The other columns summarise the game.
-_PER_ITEM_GROUPS = ("own.", "unfinished.", "upgrade.", "enemy.")
 # What the critics read beside the indicators. A player alone must also judge what they have met.
 _CONTEXT_GROUPS = ("clock.", "race.", "enemy_race.")
 _SCOUTING_GROUPS = (*_CONTEXT_GROUPS, "total.", "lost.", "known.", "sighted.", "enemy.")
@@ -133,7 +131,7 @@ class GameTransformer(nn.Module):
         self.summary_columns = [
             column
             for column, name in enumerate(feature_names)
-            if not name.startswith(_PER_ITEM_GROUPS)
+            if not name.startswith(PER_ITEM_GROUPS)
         ]
         self.context_columns = _columns(feature_names, _CONTEXT_GROUPS)
         self.scouting_columns = _columns(feature_names, _SCOUTING_GROUPS)
