@@ -12,6 +12,7 @@ from longgame.sc2.commands.options import (
     DatasetArgument,
     JsonFlag,
     PageOption,
+    SplitOption,
     own_run,
 )
 
@@ -85,7 +86,7 @@ def evaluate_agent(
         Path, typer.Argument(metavar="RUN", help="A folder made by agent train, or 'shipped'.")
     ],
     dataset: DatasetArgument,
-    split: Annotated[str, typer.Option(help="train, val or test.")] = "test",
+    split: SplitOption = "test",
     as_json: JsonFlag = False,
 ) -> None:
     """Let a referee judge the agent beside its baselines. Needs the 'train' extra."""
