@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from rich import box
 from rich.console import Console
 from rich.progress import (
     BarColumn,
@@ -13,6 +14,7 @@ from rich.progress import (
     TextColumn,
     TimeRemainingColumn,
 )
+from rich.table import Table
 
 JSON_SCHEMA = 1
 
@@ -33,6 +35,15 @@ def counted(count: int, noun: str) -> str:
 def console(*, stderr: bool = False) -> Console:
     """A console that reads no markup or emoji codes, so that users' text stays text."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def figures_table(label: str, *headings: str) -> Table:
+    """A table with a label and then figures in each row. In a narrow terminal no digit is cut."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column(label, overflow="fold")
+    for heading in headings:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
 
 
 def note(message: str) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Protocol
 import typer
 
 from longgame import fgo
+from longgame.core.commands import INTERRUPTED, JsonFlag
 from longgame.core.errors import LonggameError
 from longgame.core.terminal import print_json, printable
 
@@ -14,8 +15,6 @@ app = typer.Typer(
     epilog="Example: longgame fgo plan team.toml --quest 93030409",
     no_args_is_help=True,
 )
-
-_INTERRUPTED_STATUS = 130
 
 TeamArgument = Annotated[Path, typer.Argument(metavar="TEAM", help="A team's TOML file.")]
 QuestOption = Annotated[
@@ -37,7 +36,6 @@ RegionOption = Annotated[
     ),
 ]
 SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed deals the same battles.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 class _Result(Protocol):
@@ -93,7 +91,7 @@ def find(
     text: Annotated[str, typer.Argument(help="A nickname, part of a name, a number or an id.")],
     data: DataOption = None,
     region: RegionOption = None,
-    as_json: JsonOption = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Look up servants, craft essences, mystic codes, quests, wars and items."""
     _show(fgo.find(text, data=data, region=region), as_json)
@@ -104,7 +102,7 @@ def drops(
     item: Annotated[str, typer.Argument(metavar="ITEM", help="An item's name, nickname or id.")],
     data: DataOption = None,
     region: RegionOption = None,
-    as_json: JsonOption = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """List the quests where an item costs the least AP."""
     _show(fgo.drops(item, data=data, region=region), as_json)
@@ -112,7 +110,7 @@ def drops(
 
 @app.command(epilog="Example: longgame fgo coverage")
 def coverage(
-    data: DataOption = None, region: RegionOption = None, as_json: JsonOption = False
+    data: DataOption = None, region: RegionOption = None, as_json: JsonFlag = False
 ) -> None:
     """Try all of the data in battle, and list whatever is refused."""
     _show(fgo.coverage(data, region), as_json)
@@ -145,7 +143,7 @@ def simulate(
     seed: SeedOption = 0,
     data: DataOption = None,
     region: RegionOption = None,
-    as_json: JsonOption = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Play an FGA command or file, turn by turn or many times."""
     shared: dict[str, Any] = {
@@ -181,7 +179,7 @@ def import_link(
     ] = None,
     data: DataOption = None,
     region: RegionOption = None,
-    as_json: JsonOption = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Turn a Chaldea link into a team file and an FGA command, and try them."""
     imported = fgo.import_link(link, out, roster=roster, quest=quest, data=data, region=region)
@@ -199,7 +197,7 @@ def plan(
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed may find another plan.")] = 0,
     data: DataOption = None,
     region: RegionOption = None,
-    as_json: JsonOption = False,
+    as_json: JsonFlag = False,
     fga: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a file that FGA imports.")
     ] = None,
@@ -213,7 +211,7 @@ def plan(
     )
     _show(plans, as_json)
     if plans.interrupted:
-        raise typer.Exit(_INTERRUPTED_STATUS)
+        raise typer.Exit(INTERRUPTED)
 
 
 @app.command(
@@ -256,7 +254,7 @@ def teams(
     ] = None,
     data: DataOption = None,
     region: RegionOption = None,
-    as_json: JsonOption = False,
+    as_json: JsonFlag = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a page with each team's steps.")
     ] = None,
@@ -278,7 +276,7 @@ def teams(
     )
     _show(found, as_json)
     if found.interrupted:
-        raise typer.Exit(_INTERRUPTED_STATUS)
+        raise typer.Exit(INTERRUPTED)
 
 
 @app.command(epilog="Example: longgame fgo train team.toml --quest 93020209 --out runs/team")
@@ -326,7 +324,7 @@ def evaluate(
             metavar="NAME", help="A server: jp, na, cn, tw or kr.", show_default="the run's own"
         ),
     ] = None,
-    as_json: JsonOption = False,
+    as_json: JsonFlag = False,
     html: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Also write a page, with skill timing and a replay."),

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from longgame import pendragon
+from longgame.core.commands import JsonFlag
 from longgame.core.terminal import console, print_json, printable
 
 app = typer.Typer(
@@ -80,7 +81,7 @@ def evaluate(
     level: LevelOption = None,
     games: Annotated[int, typer.Option(metavar="N", help="Battles to play.")] = 10_000,
     seed: SeedOption = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Measure a team's win rate, with a 95% interval."""
     result = pendragon.evaluate(team, level, games=games, seed=seed)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from longgame.core.commands import JsonFlag
 from longgame.core.terminal import console, print_json, printable, warn
 from longgame.sc2.commands.builds import show_build
 from longgame.sc2.commands.options import (
     BuildOutOption,
     DatasetArgument,
-    JsonFlag,
     PageOption,
     SplitOption,
     own_run,

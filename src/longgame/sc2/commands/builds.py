@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from longgame.core.commands import INTERRUPTED, JsonFlag
 from longgame.core.terminal import console, note, print_json, warn
-from longgame.sc2.commands.options import INTERRUPTED, BuildOutOption, JsonFlag, PageOption
+from longgame.sc2.commands.options import BuildOutOption, PageOption
 
 if TYPE_CHECKING:
     from longgame.sc2 import BuildReport

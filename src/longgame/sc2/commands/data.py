@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from longgame.core.commands import JsonFlag
 from longgame.core.terminal import print_json, printable, report_error, warn
-from longgame.sc2.commands.options import CORES, SOME_FILES_FAILED, JsonFlag, WorkersOption
+from longgame.sc2.commands.options import CORES, SOME_FILES_FAILED, WorkersOption
 
 app = typer.Typer()
 

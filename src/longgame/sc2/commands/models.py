@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
+from longgame.core.commands import JsonFlag
 from longgame.core.terminal import console, note, print_json, printable, warn
-from longgame.sc2.commands.options import DatasetArgument, JsonFlag, SplitOption, own_run
+from longgame.sc2.commands.options import DatasetArgument, SplitOption, own_run
 
 app = typer.Typer()
 

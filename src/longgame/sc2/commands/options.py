@@ -7,11 +7,9 @@ from typing import Annotated
 import typer
 
 SOME_FILES_FAILED = 1
-INTERRUPTED = 130
 _SHIPPED_RUN = "shipped"
 CORES = os.cpu_count() or 1
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 PageOption = Annotated[
     Path | None,
     typer.Option("--html", metavar="FILE", help="Also write a page that opens offline."),

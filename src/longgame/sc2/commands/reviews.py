@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from longgame.core.commands import JsonFlag
 from longgame.core.terminal import console, note, print_json, report_error, warn
-from longgame.sc2.commands.options import SOME_FILES_FAILED, JsonFlag, MeOption, PageOption
+from longgame.sc2.commands.options import SOME_FILES_FAILED, MeOption, PageOption
 
 app = typer.Typer()
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rich import box
 from rich.console import Group
 from rich.table import Table
 
-from longgame.core.terminal import counted
+from longgame.core.terminal import counted, figures_table
 
 _SCORES = (("win", "accuracy"), ("win", "log_loss"), ("build", "accuracy"), ("build", "top3"))
 _HEADINGS = ("Win accuracy", "Win log loss", "Build top 1", "Build top 3")
@@ -36,15 +35,8 @@ def _intervals(result: Mapping[str, Any]) -> list[str]:
     return cells
 
 
-def _table(*columns: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for number, column in enumerate(columns):
-        table.add_column(column, justify="right" if number else "left", overflow="fold")
-    return table
-
-
 def _breakdown(title: str, groups: Mapping[str, Any]) -> Table:
-    table = _table(title, "Games", *_HEADINGS)
+    table = figures_table(title, "Games", *_HEADINGS)
     for name, result in groups.items():
         model = _cells(result, {"win": "", "build": ""})
         baseline = _cells(result, {"win": "baseline_", "build": "baseline_"})
@@ -60,7 +52,7 @@ def _add_model(table: Table, title: str, result: Mapping[str, Any]) -> None:
 
 
 def _headline(result: Mapping[str, Any], view: str) -> Table:
-    table = _table("", *_HEADINGS)
+    table = figures_table("", *_HEADINGS)
     if "real_actions" not in result:
         _add_model(table, f"{view.title()} view", result)
         if "player_view" in result:
@@ -84,7 +76,7 @@ def _forecast_and_advice(result: Mapping[str, Any]) -> Iterator[Table | str]:
     """The scores of the forecast and the adviser, which only the default preset has."""
     if "forecast" not in result:
         return
-    table = _table("Scouting forecast", "Brier score", "Average precision")
+    table = figures_table("Scouting forecast", "Brier score", "Average precision")
     for title, view in (("Observer view", result), ("Player view", result["player_view"])):
         for name, prefix in ((title, ""), ("  Table by matchup and minute", "baseline_")):
             scores = [view["forecast"][prefix + score] for score in ("brier", "average_precision")]
@@ -109,7 +101,7 @@ def _signed(lead: float, score: str) -> str:
 def _leads(leads: Mapping[str, Any]) -> Iterator[Table | str]:
     if not leads:
         return
-    table = _table("", *_HEADINGS)
+    table = figures_table("", *_HEADINGS)
     for view, by_score in leads.items():
         means, intervals = [], []
         for task, score in _SCORES:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rich import box
 from rich.console import Group
 from rich.table import Table
 
-from longgame.core.terminal import counted
+from longgame.core.terminal import counted, figures_table
 from longgame.sc2.agent.environment.seats import RUSH_SECONDS, RUSH_VALUE
 from longgame.sc2.agent.judging.evaluate import ANSWER_SECONDS
 from longgame.sc2.planning.reading.written import clock
@@ -21,16 +20,8 @@ _CONTESTANTS = {
 }
 
 
-def _table(*columns: str) -> Table:
-    first, *others = columns
-    table = Table(first, box=box.SIMPLE_HEAD, pad_edge=False)
-    for column in others:
-        table.add_column(column, justify="right")
-    return table
-
-
 def _leads(result: Mapping[str, Any]) -> Table:
-    table = _table("In each seat", "Chance at 6:00", "Agent's lead", "95% interval")
+    table = figures_table("In each seat", "Chance at 6:00", "Agent's lead", "95% interval")
     for name, label in _CONTESTANTS.items():
         cells = [label, f"{result['chances'][name]:.1%}"]
         if lead := result["leads"].get(name):
@@ -41,7 +32,9 @@ def _leads(result: Mapping[str, Any]) -> Table:
 
 
 def _armies(result: Mapping[str, Any]) -> Table:
-    table = _table("Army value", "Agent's median", "Winners' median", "Middle 90%", "Agent within")
+    table = figures_table(
+        "Army value", "Agent's median", "Winners' median", "Middle 90%", "Agent within"
+    )
     for race, of_race in result["by_race"].items():
         for minute in of_race["army"]:
             low, high = minute["winners_range"]
