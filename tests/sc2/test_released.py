@@ -16,11 +16,13 @@ from longgame.sc2.paper_study import run as study_run
 from longgame.sc2.replay.files.sources import Source
 from longgame.sc2.training.recipe import PRESETS
 from tests.sc2.support.games import save_games
-from tests.sc2.support.release import RELEASED, outputs
+from tests.sc2.support.release import GAME, RELEASED, later_outputs, outputs
 from tests.sc2.support.tiny import tiny
 
+FIRST, *LATER = sorted(RELEASED.iterdir())
 
-@pytest.fixture(autouse=True, params=sorted(RELEASED.iterdir()), ids=lambda path: path.name)
+
+@pytest.fixture(autouse=True, params=[FIRST, *LATER], ids=lambda path: path.name)
 def samples(request, tmp_path, monkeypatch):
     with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, filter="data")
@@ -48,6 +50,16 @@ def test_the_data_set_and_the_runs_give_what_they_gave():
         assert now[run]["build"]["baseline_top3"] == then[run]["build"]["baseline_top3"]
     old, new = ([step["win_probability"] for step in at["analyze"]["steps"]] for at in (then, now))
     np.testing.assert_allclose(new, old, atol=1e-3)
+
+
+@pytest.mark.parametrize("samples", LATER, indirect=True)
+def test_the_trees_and_the_agent_give_what_they_gave(samples):
+    then, now = json.loads(Path("later-outputs.json").read_text()), later_outputs()
+    assert keys_of(then) <= keys_of(json.loads(json.dumps(now)))
+    for command, model in [("evaluate lightgbm", "win"), ("agent evaluate", "predictor")]:
+        before = then[command][model]["log_loss"]
+        assert now[command][model]["log_loss"] == pytest.approx(before, abs=2e-4)
+    assert sc2.play_agent(GAME, player="Player1", run="agent").items
 
 
 def test_the_data_set_takes_more_games():
@@ -82,7 +94,7 @@ def test_the_study_is_reported_again_without_training(monkeypatch):
     assert set(table.splitlines()) <= set(Path("study/study.csv").read_text().splitlines())
 
 
-@pytest.mark.parametrize("samples", [RELEASED / "0.1.0.tar.xz"], indirect=True)
+@pytest.mark.parametrize("samples", [FIRST], indirect=True)
 def test_the_study_does_not_go_on_with_other_labels(longgame, samples):
     sc2.ingest("replays", "relabelled")
     outcome = longgame("sc2", "study", "relabelled", "--out", "study")

@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 from longgame import sc2
+from longgame.sc2.agent.learning import reinforcement
 from longgame.sc2.replay.files.sources import Source
 from longgame.sc2.training import runs
 from longgame.sc2.training.recipe import PRESETS
@@ -35,11 +36,20 @@ def outputs():
     }
 
 
+def later_outputs():
+    """The same for the kinds of run that release 0.1.0 did not have."""
+    return {
+        "evaluate lightgbm": sc2.evaluate("lightgbm", "data"),
+        "agent evaluate": sc2.evaluate_agent("agent", "data"),
+    }
+
+
 def _write_samples():
     for split, seeds in {"train": range(4), "val": [5], "test": [7, 8]}.items():
-        save_games(Path("replays", split), seeds, seconds=125)
+        # The agent is judged at 6:00.
+        save_games(Path("replays", split), seeds, seconds=365)
     sc2.ingest("replays", "data")
-    for preset in ("default", "paper"):
+    for preset in ("default", "paper", "lightgbm"):
         sc2.train("data", preset, preset=preset, epochs=2)
     with (
         mock.patch.object(runs, "_log_epoch", side_effect=KeyboardInterrupt),
@@ -47,8 +57,11 @@ def _write_samples():
     ):
         sc2.train("data", "stopped", preset="paper", epochs=2)
     sc2.study("data", "study")
+    with mock.patch.object(reinforcement, "GAMES_PER_ITERATION", 12):
+        sc2.train_agent("data", "agent", iterations=1)
     Path("outputs.json").write_text(json.dumps(outputs()))
-    for unread in [*Path().glob("*/tensorboard"), "study/runs"]:
+    Path("later-outputs.json").write_text(json.dumps(later_outputs()))
+    for unread in [*Path().glob("*/tensorboard"), "agent/curves", "study/runs"]:
         shutil.rmtree(unread)
     for unread in ("study/study.html", "paper/model.onnx"):
         Path(unread).unlink()
