@@ -12,6 +12,7 @@ from longgame.sc2.agent.run import SEATS_FILE, SHIPPED, shipped_agent
 from longgame.sc2.gamedata.catalog import RACES
 from longgame.sc2.predictor.inputs import OWN_COLUMNS, column_of, total
 from tests.sc2.support.games import played_game
+from tests.sc2.support.script import at
 
 RUSHES = {"Protoss": ("Zealot", 6), "Terran": ("Marine", 12), "Zerg": ("Zergling", 24)}
 
@@ -35,6 +36,19 @@ def test_the_build_stands_beside_the_players_and_simulate_gives_its_times(longga
     assert starts == [item.started_seconds for item in simulated.items]
     assert "<th>[red]&lt;b&gt;Ann</th>" in page.read_text(encoding="utf-8")
     assert longgame(*command).out.count("[red]<b>Ann") == 2
+
+
+def test_a_drone_that_is_becoming_a_building_is_no_worker(tmp_path):
+    def report(*buildings):
+        script = played_game(0, seconds=130)
+        for name in buildings:
+            script.start(at(55), name, 2, done=at(70))
+        return sc2.play_agent(script.save(tmp_path / "game.SC2Replay"), player="Player2")
+
+    plain, building = report(), report("Hatchery", "Extractor", "CreepTumor")
+    assert building.real.minutes[0].workers[1] == plain.real.minutes[0].workers[1] - 2
+    simulated = {point.seconds: point.workers for point in plain.economy}
+    assert [minute.workers[0] for minute in plain.real.minutes] == [simulated[60], simulated[120]]
 
 
 def test_the_agent_stops_with_the_real_game(replay):

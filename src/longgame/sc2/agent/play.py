@@ -15,6 +15,7 @@ from longgame.sc2.agent.game.moves import action_names
 from longgame.sc2.agent.run import TRAINED_SECONDS, AgentRun, open_run
 from longgame.sc2.features.game_features import compute_features
 from longgame.sc2.features.steps import STEP_SECONDS
+from longgame.sc2.gamedata.balance import balance
 from longgame.sc2.planning.options import Outputs, StrPath, parse_until
 from longgame.sc2.planning.reading.written import WrittenBuild, WrittenItem, clock
 from longgame.sc2.planning.report import BuildReport, RealItem, RealPlay, Standing, build_report
@@ -103,18 +104,26 @@ def _report(
             for item in sorted(player.build_order, key=lambda item: item.started_seconds)
             if item.started_seconds < until
         ),
-        minutes=_minutes(rows[: int(until // STEP_SECONDS)], seat.rows),
+        minutes=_minutes(rows[: int(until // STEP_SECONDS)], seat),
     )
     return replace(build_report(written, simulation, until), player=player.name, real=real)
 
 
-def _minutes(agent: Rows, player: Rows) -> tuple[Standing, ...]:
+def _workers(row: Rows, patch: str) -> int:
+    """The game's own count. Unlike a row's, it leaves out Drones that are becoming buildings."""
+    recipes, buildings = balance(patch).recipes, counts_in(row, "building")
+    morphing = sum(count for name, count in buildings.items() if "Drone" in recipes[name].producers)
+    return int(total(row, "own.worker")) - morphing
+
+
+def _minutes(agent: Rows, seat: Seat) -> tuple[Standing, ...]:
     """What each had at every full minute, and what the player had seen."""
     standings = []
     for step in range(_STEPS_PER_MINUTE - 1, len(agent), _STEPS_PER_MINUTE):
-        both = np.stack([agent[step], player[step]])
-        figures = (total(both, f"own.{name}") for name in ("worker", "base", "army_value"))
-        workers, bases, army = ((int(first), int(second)) for first, second in figures)
-        seen = counts_in(player[step], "seen")
+        both = np.stack([agent[step], seat.rows[step]])
+        workers = _workers(both[0], seat.patch), _workers(both[1], seat.patch)
+        figures = (total(both, name) for name in ("own.base", "own.army_value"))
+        bases, army = ((int(first), int(second)) for first, second in figures)
+        seen = counts_in(seat.rows[step], "seen")
         standings.append(Standing((step + 1) * STEP_SECONDS, workers, bases, army, seen))
     return tuple(standings)
