@@ -65,12 +65,18 @@ def run(dataset, made_once):
 
 
 @pytest.fixture(scope="session")
-def kept_study(tmp_path_factory):
-    """The study whose tables the manual shows, unpacked. Tests must not change it."""
+def kept_studies(tmp_path_factory):
+    """The studies whose tables the manual shows, unpacked. Tests must not change them."""
     folder = tmp_path_factory.mktemp("kept")
-    with tarfile.open(ROOT / "benchmarks" / "sc2" / "paper-study.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return folder / "study"
+    for name in ("paper-study.tar.xz", "pooled-study.tar.xz"):
+        with tarfile.open(ROOT / "benchmarks" / "sc2" / name) as archive:
+            archive.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def kept_study(kept_studies):
+    return kept_studies / "study"
 
 
 @pytest.fixture
