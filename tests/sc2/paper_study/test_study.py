@@ -169,7 +169,7 @@ def test_a_task_that_neither_model_learnt_decides_nothing(kept_study):
     first, _, transfer, *_ = judged(seeds=2)
     assert first.outcome == "undecided"
     assert "Build -0.2 points" in first.evidence
-    assert "neither model beats the trivial baseline" in first.evidence
+    assert "neither model beats the trivial baseline by a point" in first.evidence
     assert ": holds. Build" in transfer.evidence
     assert transfer.outcome == "undecided"
     assert "undecided with one seed" in judged(seeds=1)[2].evidence

@@ -56,7 +56,7 @@ def _judge(results: Results, pairs: Pairs, task: str, test: Test) -> tuple[bool 
     shown = f"{_TASKS[task]} {_points(gap)}"
     sides = zip(*pairs, strict=True)
     if all(results.lead_over_baseline(cells, task) < LEAST_LEAD for cells in sides):
-        return None, f"{shown}: undecided, as neither model beats the trivial baseline."
+        return None, f"{shown}: undecided, as neither model beats the trivial baseline by a point."
     if any(results.seeds(cell) < 2 for pair in pairs for cell in pair):
         return None, f"{shown}: undecided with one seed."
     return test(gap), f"{shown}: {_OUTCOMES[test(gap)]}."
